@@ -18,18 +18,13 @@ Examples:
   shapeseek compare old.stl new.stl --picture changes.png
   shapeseek compare clip.stl 'pack.zip!plate.3mf' --tolerance 0.2";
 
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Align two models and name their relation
-    ///
-    /// It is one of identical, same-shape, scaled, mirrored, variant, contains and different.
-    /// Only geometry is compared, interiors included.
-    #[command(after_help = EXAMPLES)]
-    Compare(Args),
-}
-
+/// Align two models and name their relation
+///
+/// It is one of identical, same-shape, scaled, mirrored, variant, contains and different.
+/// Only geometry is compared, interiors included.
 #[derive(clap::Args)]
-pub struct Args {
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
     /// The first model
     a: OsString,
     /// The second model, whose units the deviations are in
@@ -64,11 +59,11 @@ fn distance(text: &str) -> Result<f64, &'static str> {
     distance.ok_or("it must be a number, 0 or more, such as 0.05")
 }
 
-pub fn run(Command::Compare(args): Command, context: &Context) -> Result<Outcome> {
-    args.picture.as_deref().map(refuse_model).transpose()?;
-    let addresses = [&args.a, &args.b].map(Address::parse);
-    let reader = Reader { follow_outside: args.follow_links, ..Reader::default() };
-    let compared = compare_files(&reader, &addresses[0], &addresses[1], args.tolerance.get())?;
+pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
+    arguments.picture.as_deref().map(refuse_model).transpose()?;
+    let addresses = [&arguments.a, &arguments.b].map(Address::parse);
+    let reader = Reader { follow_outside: arguments.follow_links, ..Reader::default() };
+    let compared = compare_files(&reader, &addresses[0], &addresses[1], arguments.tolerance.get())?;
     let row = duplicates::Row::new(&addresses[0], &addresses[1], compared.comparison);
     for (model, name) in [(&compared.a, &row.a), (&compared.b, &row.b)] {
         if model.lost_surface() && compared.comparison.relation != Relation::Identical {
@@ -77,7 +72,7 @@ pub fn run(Command::Compare(args): Command, context: &Context) -> Result<Outcome
             ));
         }
     }
-    if let Some(path) = &args.picture {
+    if let Some(path) = &arguments.picture {
         let picture =
             overlay_picture([&compared.a, &compared.b], [&row.a, &row.b], &row.comparison);
         save(path, picture.to_png())?;

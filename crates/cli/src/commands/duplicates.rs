@@ -22,18 +22,13 @@ Examples:
   shapeseek duplicates ~/Downloads --against ~/models
   shapeseek duplicates ~/models --dismiss ~/models/left.stl ~/models/right.stl";
 
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Find copies, in groups, and tell what kind each is
-    ///
-    /// Each model is verified on its geometry against its group's reference, the richest file.
-    /// Nothing is deleted or changed.
-    #[command(after_help = EXAMPLES)]
-    Duplicates(Args),
-}
-
+/// Find copies, in groups, and tell what kind each is
+///
+/// Each model is verified on its geometry against its group's reference, the richest file.
+/// Nothing is deleted or changed.
 #[derive(clap::Args)]
-pub struct Args {
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
     /// The folder of models
     library: PathBuf,
     /// Find only the models that this other library has too
@@ -70,27 +65,28 @@ struct Dismissing {
     dismissed: bool,
 }
 
-pub fn run(Command::Duplicates(args): Command, context: &Context) -> Result<Outcome> {
-    let Dismissing { dismiss, restore, dismissed } = &args.dismissing;
+pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
+    let Dismissing { dismiss, restore, dismissed } = &arguments.dismissing;
     if *dismissed || !dismiss.is_empty() || !restore.is_empty() {
-        return args
+        return arguments
             .dismissing
-            .run(&Library::open(&args.library, &args.options.options())?, context);
+            .run(&Library::open(&arguments.library, &arguments.options.options())?, context);
     }
-    args.report.as_deref().map(refuse_model).transpose()?;
-    let (library, opened) = args.options.open(&args.library, context)?;
+    arguments.report.as_deref().map(refuse_model).transpose()?;
+    let (library, opened) = arguments.options.open(&arguments.library, context)?;
     let (mut against, mut is_all_read) = (None, opened == Outcome::Done);
-    if let Some(folder) = &args.against {
-        let options = LibraryOptions { index: args.against_index.clone(), ..args.options.clone() };
+    if let Some(folder) = &arguments.against {
+        let options =
+            LibraryOptions { index: arguments.against_index.clone(), ..arguments.options.clone() };
         let (other, opened) = options.open(folder, context)?;
         against = Some(other);
         is_all_read &= opened == Outcome::Done;
     }
 
     let options = Options {
-        tolerance: args.tolerance.get(),
+        tolerance: arguments.tolerance.get(),
         against: against.as_ref(),
-        relatives: !args.copies_only,
+        relatives: !arguments.copies_only,
     };
     let bar = context.progress("Verifying", 0);
     let found = library.duplicates(&options, |done, total| {
@@ -101,7 +97,7 @@ pub fn run(Command::Duplicates(args): Command, context: &Context) -> Result<Outc
     drop(bar);
     found.unread.iter().for_each(|cause| context.warn(format_args!("could not verify {cause}")));
 
-    if let Some(path) = &args.report {
+    if let Some(path) = &arguments.report {
         save(path, html_report(&found, &library, against.as_ref()))?;
     }
     match context.format {

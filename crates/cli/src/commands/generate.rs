@@ -19,15 +19,10 @@ Examples:
   shapeseek generate big/ --count 100000 --extension ply       A large library, for timing
   shapeseek generate parts/ --count 300 --family gear,bolt,nut";
 
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Make a library of generated shapes to try things on
-    #[command(after_help = EXAMPLES)]
-    Generate(Args),
-}
-
+/// Make a library of generated shapes to try things on
 #[derive(clap::Args)]
-pub struct Args {
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
     /// Where to put it: a new or empty folder
     folder: PathBuf,
     /// Make this many models, each turned at random [default: the sample library]
@@ -49,22 +44,27 @@ fn family_parser() -> impl TypedValueParser<Value = Family> {
         .try_map(|name| name.parse())
 }
 
-pub fn run(Command::Generate(args): Command, context: &Context) -> Result<Outcome> {
-    let folder = &args.folder;
+pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
+    let folder = &arguments.folder;
     let entries = fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder));
     let is_empty = entries.with_context(|| folder.display().to_string())?.next().is_none();
     ensure!(is_empty, "{}: not empty; name a new folder", folder.display());
 
-    let Some(total) = args.count else {
+    let Some(total) = arguments.count else {
         let samples = samples();
         return write_all(folder, samples.len() as u64, |i| samples[i as usize].clone(), context);
     };
-    let families = if args.family.is_empty() { Family::ALL } else { &args.family };
-    let encodings = match args.extension {
+    let families = if arguments.family.is_empty() { Family::ALL } else { &arguments.family };
+    let encodings = match arguments.extension {
         Some(extension) => Vec::from_iter(Encoding::for_extension(&extension)),
         None => Encoding::ALL.to_vec(),
     };
-    write_all(folder, total, |i| ModelFile::numbered(families, &encodings, args.seed, i), context)
+    write_all(
+        folder,
+        total,
+        |i| ModelFile::numbered(families, &encodings, arguments.seed, i),
+        context,
+    )
 }
 
 fn write_all(

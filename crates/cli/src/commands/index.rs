@@ -65,10 +65,10 @@ impl Row for Summary<'_> {
     }
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Result<Outcome> {
+pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
     let Arguments { library, prune, rebuild, options } = arguments;
     let library = Library::open(library, &options.options())?;
-    let refresh = Refresh { verify: true, prune: *prune, rebuild: *rebuild };
+    let refresh = Refresh { verify: true, prune, rebuild };
     let refreshed = match options.refresh(&library, refresh, IfBusy::Wait, context)? {
         Some(refreshed) => refreshed,
         None => {

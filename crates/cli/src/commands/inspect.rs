@@ -25,11 +25,6 @@ Examples:
   shapeseek inspect pack.zip
   shapeseek inspect 'pack.zip!plates/plate.3mf#bracket' --format json";
 
-#[derive(clap::Subcommand)]
-pub enum Command {
-    Inspect(Arguments),
-}
-
 /// Tell what is read from model files
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -82,7 +77,7 @@ struct Facts {
     instances: Option<usize>,
 }
 
-pub fn run(Command::Inspect(arguments): Command, context: &Context) -> Result<Outcome> {
+pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
     let reader = Reader { follow_outside: arguments.follow_links, ..Reader::default() };
     if let Some(path) = &arguments.explain {
         let [file] = &arguments.files[..] else { bail!("--explain takes one model at a time") };

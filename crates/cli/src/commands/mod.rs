@@ -34,39 +34,34 @@ impl Outcome {
 #[derive(clap::Subcommand)]
 pub enum Command {
     Search(search::Arguments),
+    Duplicates(duplicates::Arguments),
+    Compare(compare::Arguments),
+    Serve(serve::Arguments),
     Index(index::Arguments),
     Status(status::Arguments),
-    #[command(flatten)]
-    Duplicates(duplicates::Command),
-    #[command(flatten)]
-    Compare(compare::Command),
-    Serve(serve::Arguments),
-    #[command(flatten)]
-    Inspect(inspect::Command),
-    #[command(flatten)]
-    Eval(eval::Command),
-    #[command(flatten)]
-    Paper(paper::Command),
-    #[command(flatten)]
-    Generate(generate::Command),
-    #[command(flatten)]
-    Manual(manual::Command),
+    Inspect(inspect::Arguments),
+    Eval(eval::Arguments),
+    Paper(paper::Arguments),
+    Generate(generate::Arguments),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<Outcome> {
         match self {
-            Self::Search(arguments) => search::run(&arguments, context),
-            Self::Index(arguments) => index::run(&arguments, context),
-            Self::Status(arguments) => status::run(&arguments, context),
-            Self::Duplicates(command) => duplicates::run(command, context),
-            Self::Compare(command) => compare::run(command, context),
+            Self::Search(arguments) => search::run(arguments, context),
+            Self::Duplicates(arguments) => duplicates::run(arguments, context),
+            Self::Compare(arguments) => compare::run(arguments, context),
             Self::Serve(arguments) => serve::run(arguments, context),
-            Self::Inspect(command) => inspect::run(command, context),
-            Self::Eval(command) => eval::run(command, context),
-            Self::Paper(command) => paper::run(command, context),
-            Self::Generate(command) => generate::run(command, context),
-            Self::Manual(command) => manual::run(command),
+            Self::Index(arguments) => index::run(arguments, context),
+            Self::Status(arguments) => status::run(arguments, context),
+            Self::Inspect(arguments) => inspect::run(arguments, context),
+            Self::Eval(arguments) => eval::run(arguments, context),
+            Self::Paper(arguments) => paper::run(arguments, context),
+            Self::Generate(arguments) => generate::run(arguments, context),
+            Self::Completions(arguments) => manual::completions(arguments),
+            Self::Man(arguments) => manual::man(arguments),
         }
     }
 }

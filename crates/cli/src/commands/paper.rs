@@ -22,15 +22,10 @@ Examples:
   shapeseek paper samples/ --out report/              Any folder with a sub-folder for each class
   shapeseek paper psb/ --distances mine=mine.matrix   Put another descriptor beside the paper's";
 
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Repeat the experiments of the paper behind dbs, and write a report
-    #[command(after_help = EXAMPLES)]
-    Paper(Box<Args>),
-}
-
+/// Repeat the experiments of the paper behind dbs, and write a report
 #[derive(clap::Args)]
-pub struct Args {
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
     /// A copy of the Princeton Shape Benchmark, or any labelled models
     folder: PathBuf,
     /// The folder to write the report in
@@ -51,27 +46,29 @@ pub struct Args {
     weights: WeightsOption,
 }
 
-pub fn run(Command::Paper(mut args): Command, context: &Context) -> Result<Outcome> {
-    let classes = args.labelled.classes.take().or_else(|| paper::test_classes(&args.folder));
+pub fn run(mut arguments: Arguments, context: &Context) -> Result<Outcome> {
+    let classes =
+        arguments.labelled.classes.take().or_else(|| paper::test_classes(&arguments.folder));
     let coarser = classes.as_deref().map(paper::coarser_classifications).transpose()?;
-    args.labelled.classes = classes;
+    arguments.labelled.classes = classes;
     let read = |address: Address| {
         Reader::default().open(&address).map(|it| (address.to_string(), it.mesh))
     };
-    let subject = args.figure.as_ref().map(Address::parse).map(read).transpose()?;
+    let subject = arguments.figure.as_ref().map(Address::parse).map(read).transpose()?;
 
-    let mut labelled = Labelled::open(Some(&args.folder), &args.labelled, context)?;
-    let outside = if args.distances.is_empty() {
-        found_outside(&args, &labelled)
+    let mut labelled = Labelled::open(Some(&arguments.folder), &arguments.labelled, context)?;
+    let outside = if arguments.distances.is_empty() {
+        found_outside(&arguments, &labelled)
     } else {
-        labelled.read_outside(&args.distances)?
+        labelled.read_outside(&arguments.distances)?
     };
     let mut models = labelled.models()?;
-    fs::create_dir_all(&args.out).with_context(|| args.out.display().to_string())?;
+    fs::create_dir_all(&arguments.out).with_context(|| arguments.out.display().to_string())?;
 
     let mut study = Study::run(&mut models, coarser.unwrap_or_default(), subject)?;
-    let options = MethodOptions::usual(args.weights);
-    for descriptor in [Descriptor::DbsPlus].into_iter().chain(args.deep.then_some(Descriptor::Deep))
+    let options = MethodOptions::usual(arguments.weights);
+    for descriptor in
+        [Descriptor::DbsPlus].into_iter().chain(arguments.deep.then_some(Descriptor::Deep))
     {
         let start = Instant::now();
         let distances = Method::Product(descriptor).distances(&mut models, &options, context)?;
@@ -81,7 +78,7 @@ pub fn run(Command::Paper(mut args): Command, context: &Context) -> Result<Outco
         // A saved matrix of one of our own descriptors would only repeat its row.
         let is_new = study.scored(&name).is_none();
         ensure!(
-            is_new || args.distances.is_empty(),
+            is_new || arguments.distances.is_empty(),
             "{name} is taken: name the matrix as NAME=FILE"
         );
         if let Some(distances) = matrix.arranged(models.collection()).filter(|_| is_new) {
@@ -91,16 +88,16 @@ pub fn run(Command::Paper(mut args): Command, context: &Context) -> Result<Outco
     let count = models.collection().members().count();
     let outcome = labelled.finish();
 
-    let page = study.write(&args.folder.display().to_string(), &args.out)?;
+    let page = study.write(&arguments.folder.display().to_string(), &arguments.out)?;
     context.print(&rows(&study, count))?;
     context.note(format_args!("The report is {}", page.display()));
     Ok(outcome)
 }
 
 /// The matrices in the folder that were made for its models. One for another split is passed over.
-fn found_outside(args: &Args, labelled: &Labelled) -> Vec<(String, OutsideMatrix)> {
+fn found_outside(arguments: &Arguments, labelled: &Labelled) -> Vec<(String, OutsideMatrix)> {
     let read = |(name, path)| Some((name, OutsideMatrix::read(path, &labelled.collection).ok()?));
-    paper::outside_matrices(&args.folder).into_iter().filter_map(read).collect()
+    paper::outside_matrices(&arguments.folder).into_iter().filter_map(read).collect()
 }
 
 fn rows(study: &Study, models: usize) -> Vec<ScoreRow> {

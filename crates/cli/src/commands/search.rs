@@ -120,7 +120,7 @@ impl Row for Found<'_> {
     }
 }
 
-pub fn run(arguments: &Arguments, context: &Context) -> Result<Outcome> {
+pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
     let addresses: Vec<Address> = arguments.queries.iter().map(Address::parse).collect();
     if let Some(path) = &arguments.picture {
         refuse_model(path)?;

@@ -70,7 +70,7 @@ impl Row for Report<'_> {
     }
 }
 
-pub fn run(Arguments { library, options }: &Arguments, context: &Context) -> Result<Outcome> {
+pub fn run(Arguments { library, options }: Arguments, context: &Context) -> Result<Outcome> {
     let library = Library::open(library, &options.options())?;
     options.refresh(&library, Refresh::default(), IfBusy::GoOn, context)?;
     let status = library.status()?;

@@ -23,15 +23,10 @@ Examples:
 Scores are in percent. A matrix is 32-bit floats, row by row, of the models that are present: in the
 order of the class file, or sorted by path where there is none.";
 
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Score retrieval on labelled models
-    #[command(after_help = EXAMPLES)]
-    Eval(Box<Args>),
-}
-
+/// Score retrieval on labelled models
 #[derive(clap::Args)]
-pub struct Args {
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
     /// The models. Only --distances with --classes can do without them
     #[arg(required_unless_present_all = ["distances", "classes"])]
     folder: Option<PathBuf>,
@@ -56,27 +51,30 @@ pub struct Args {
     method: MethodOptions,
 }
 
-pub fn run(Command::Eval(mut args): Command, context: &Context) -> Result<Outcome> {
-    if args.descriptor.is_empty() && args.distances.is_empty() {
-        args.descriptor.push(Method::Product(Descriptor::default()));
+pub fn run(mut arguments: Arguments, context: &Context) -> Result<Outcome> {
+    if arguments.descriptor.is_empty() && arguments.distances.is_empty() {
+        arguments.descriptor.push(Method::Product(Descriptor::default()));
     }
-    let is_one = args.descriptor.len() + args.distances.len() == 1;
-    ensure!(is_one || args.matrix.is_none(), "--matrix holds the distances of one descriptor only");
-    args.matrix.iter().chain(&args.plot).try_for_each(|path| check_output(path))?;
+    let is_one = arguments.descriptor.len() + arguments.distances.len() == 1;
+    ensure!(
+        is_one || arguments.matrix.is_none(),
+        "--matrix holds the distances of one descriptor only"
+    );
+    arguments.matrix.iter().chain(&arguments.plot).try_for_each(|path| check_output(path))?;
 
-    let mut labelled = Labelled::open(args.folder.as_deref(), &args.labelled, context)?;
-    let outside = labelled.read_outside(&args.distances)?;
+    let mut labelled = Labelled::open(arguments.folder.as_deref(), &arguments.labelled, context)?;
+    let outside = labelled.read_outside(&arguments.distances)?;
     let mut evaluations = Vec::new();
     let mut score = |name: &str, distances: Matrix, collection: &Collection| -> Result<()> {
         let evaluation = Evaluation::new(&distances, &collection.labels())?;
         evaluations.push((name.to_owned(), collection.members().count(), evaluation));
-        Ok(args.matrix.iter().try_for_each(|path| distances.write(path))?)
+        Ok(arguments.matrix.iter().try_for_each(|path| distances.write(path))?)
     };
     let mut collection = labelled.collection.clone();
-    if args.folder.is_some() {
+    if arguments.folder.is_some() {
         let mut models = labelled.models()?;
-        for method in &args.descriptor {
-            let distances = method.distances(&mut models, &args.method, context)?;
+        for method in &arguments.descriptor {
+            let distances = method.distances(&mut models, &arguments.method, context)?;
             score(method.name(), distances, models.collection())?;
         }
         collection = models.collection().clone();
@@ -87,13 +85,13 @@ pub fn run(Command::Eval(mut args): Command, context: &Context) -> Result<Outcom
     }
     let outcome = labelled.finish();
 
-    if let Some(path) = &args.plot {
+    if let Some(path) = &arguments.plot {
         let curves: Vec<_> =
             evaluations.iter().map(|(name, _, all)| (&**name, all.precision_recall())).collect();
         fs::write(path, plot::precision_recall(&curves))
             .with_context(|| path.display().to_string())?;
     }
-    context.print(&rows(&evaluations, args.average))?;
+    context.print(&rows(&evaluations, arguments.average))?;
     Ok(outcome)
 }
 

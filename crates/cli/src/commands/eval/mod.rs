@@ -5,7 +5,7 @@ mod labelled;
 mod method;
 mod rows;
 
-pub use command::{Command, run};
+pub use command::{Arguments, run};
 pub use labelled::{Labelled, LabelledOptions, NamedPath};
 pub use method::{Method, MethodOptions};
 pub use rows::ScoreRow;
