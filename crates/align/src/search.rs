@@ -5,7 +5,7 @@
 
 use crate::measure::{Deviation, Rule};
 use crate::place::{Effort, Fit, Guess, Overlay, Placement, Side, Sizing, promising, refine};
-use crate::surface::Spot;
+use crate::surface::{Spot, Surface};
 
 /// Spreads that differ by less than this share may differ by faceting alone.
 const SAME_SIZE: f64 = 0.02;
@@ -34,6 +34,9 @@ const NEARLY_ALL: f32 = 0.95;
 /// A rough fit of this cost is not worth refining.
 const UNLIKE: f32 = 0.5;
 
+/// The most misfit that a revision shows where it truly lies.
+const REVISION: f32 = 0.045;
+
 /// The state of the search for one pair.
 pub struct Search<'a> {
     centred: Overlay<'a>,
@@ -58,7 +61,8 @@ impl<'a> Search<'a> {
     /// only if there is no other.
     pub fn exact(&mut self) -> Option<Proof<'a>> {
         let Overlay { from, onto, .. } = self.centred;
-        let areas = from.area() * self.centred.growth().powi(2) / onto.area();
+        rayon::join(|| (from.tree(), from.samples()), || (onto.tree(), onto.samples()));
+        let areas = self.centred.area_ratio();
         let moments = (from.axes().moments - onto.axes().moments).abs().max_element();
         self.is_thorough =
             (areas.ln().abs() as f32).max(3.0 * moments) < 0.02 + 4.0 * self.rule.flat;
@@ -85,12 +89,15 @@ impl<'a> Search<'a> {
         let first = self.fits.len();
         let guesses = match (self.is_thorough, mirrored) {
             (true, _) => &[Guess::Landmarks, Guess::Axes, Guess::Spin][..],
-            (false, false) => &[Guess::Axes, Guess::Spin],
-            (false, true) => &[Guess::Axes],
+            (false, false) => &[Guess::Axes, Guess::Spin, Guess::Shared],
+            (false, true) => &[Guess::Axes, Guess::Shared],
         };
         for &guess in guesses {
             let starts = self.starts(guess, mirrored);
-            for start in promising(starts, &mut self.least_misfit, self.is_thorough) {
+            // A large addition makes the true placement look worse than one that spreads it about.
+            let best =
+                if guess == Guess::Shared { &mut { REVISION } } else { &mut self.least_misfit };
+            for start in promising(starts, best, self.is_thorough) {
                 let sizing = if self.is_resized(&start) { Sizing::Free } else { Sizing::Kept };
                 let fit = refine(start, sizing, Effort::ROUGH, self.rule.noise, &[]);
                 if let Some(proof) = self.attempt(fit) {
@@ -116,16 +123,15 @@ impl<'a> Search<'a> {
         let rigid = (change < LIKE_SIZE).then(|| self.centred.true_to_size());
         let resized = (change > SAME_SIZE).then_some(self.centred);
         let stored = rigid.filter(|_| self.tried.is_empty()).map(Overlay::as_stored);
-        let turns = guess.turns(&self.centred, self.rule.noise, mirrored);
-        let sizes = rigid.into_iter().chain(resized);
-        let turned = sizes.flat_map(|sized| turns.iter().map(move |&turn| sized.turned(turn)));
+        let sizes: Vec<Overlay> = rigid.into_iter().chain(resized).collect();
+        let guessed = guess.starts(&self.centred, &sizes, self.rule.noise, mirrored);
         let is_new = |start: &Overlay| {
             let is_new = self.tried.iter().all(|tried| tried.distance(&start.placement) > 0.004);
             self.tried.extend(is_new.then_some(start.placement));
             is_new
         };
         let stored = stored.filter(|stored| stored.placement.shift.length() < 1.0);
-        stored.into_iter().chain(turned).filter(is_new).collect()
+        stored.into_iter().chain(guessed).filter(is_new).collect()
     }
 
     fn is_resized(&self, overlay: &Overlay) -> bool {
@@ -135,14 +141,14 @@ impl<'a> Search<'a> {
     /// Whether the proportions differ by more than faceting explains. On a round shape, a slight
     /// stretch can hide within the sag of every single facet, but not in the sum over them all.
     fn is_stretched(&self) -> bool {
-        let surfaces = [self.centred.from, self.centred.onto];
-        let [from, onto] = surfaces.map(|surface| surface.axes().moments.abs().map(f32::sqrt));
-        let [sag, other_sag] = surfaces.map(|surface| surface.faceting().deepest);
-        let changes = (from - onto) * self.centred.onto.axes().spread;
+        let Overlay { from, onto, .. } = self.centred;
+        let (sag, other_sag) = rayon::join(|| from.faceting().deepest, || onto.faceting().deepest);
+        let spreads = |surface: &Surface| surface.axes().moments.abs().map(f32::sqrt);
+        let changes = (spreads(from) - spreads(onto)) * onto.axes().spread;
         let unevenness = changes.max_element() - changes.min_element();
         // One tessellation narrows both alike.
-        let is_one_mesh = surfaces[0].triangle_count() == surfaces[1].triangle_count();
-        let narrowing = if is_one_mesh { 0.0 } else { SAG_IN_SPREAD * sag.max(other_sag) };
+        let narrowing =
+            if self.centred.has_equal_counts() { 0.0 } else { SAG_IN_SPREAD * sag.max(other_sag) };
         unevenness > (self.rule.flat + narrowing).max(UNEVEN)
     }
 
@@ -164,9 +170,7 @@ impl<'a> Search<'a> {
             return None;
         }
         // Equal counts mean one tessellation. Faceting must not pass a stretch of it off as a scaling.
-        let Overlay { from, onto, .. } = fit.overlay;
-        let is_one_mesh =
-            fit.sizing == Sizing::Free && from.triangle_count() == onto.triangle_count();
+        let is_one_mesh = fit.sizing == Sizing::Free && fit.overlay.has_equal_counts();
         let allows_facets = self.rule.allows_facets && !is_one_mesh && !self.is_stretched();
         let rule = Rule { allows_facets, ..self.rule };
         let bar = 1.5 * rule.widest(&fit.overlay) + 0.002;

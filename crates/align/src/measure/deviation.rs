@@ -1,5 +1,7 @@
 //! The deviation between two aligned surfaces, taken both ways.
 
+use glam::Vec3;
+
 use super::{Rule, sweep};
 use crate::place::{Overlay, Side};
 use crate::surface::{Hit, Spot};
@@ -90,11 +92,11 @@ fn length(overlay: &Overlay, side: Side) -> f32 {
 /// The vertices of `from` where the rule leaves much room for faceting.
 fn curved_vertices<'a>(view: &'a Overlay, rule: &'a Rule) -> impl Iterator<Item = Spot> + 'a {
     let faceting = view.from.faceting();
-    let is_coarse = |&&(_, triangle): &&(u32, u32)| {
+    let is_coarse = |&&(_, triangle): &&(Vec3, u32)| {
         faceting.triangles[triangle as usize].sag > rule.flat && !view.has_twin(triangle, rule.flat)
     };
     faceting.vertices.iter().filter(is_coarse).map(|&(vertex, triangle)| {
-        let spot = view.from.spot(triangle, view.from.points()[vertex as usize]);
+        let spot = view.from.spot(triangle, view.from.point(vertex));
         Spot { is_vertex: true, ..spot }
     })
 }

@@ -16,6 +16,7 @@ const MOST_ADDED: usize = 200_000;
 /// The two must be aligned already. A mesh's own vertices would not do: those of a face that covers
 /// a hole all lie on the other surface.
 pub fn deviation_map(mesh: &Mesh, other: &Surface, pixels: usize) -> (Mesh, Vec<f32>) {
+    let mesh = &mesh.welded();
     let mut offsets = mesh.offsets().to_vec();
     let mut middles = FxHashMap::default();
     let (mut open, mut settled) = (mesh.triangles().to_vec(), Vec::new());
@@ -50,9 +51,7 @@ pub fn deviation_map(mesh: &Mesh, other: &Surface, pixels: usize) -> (Mesh, Vec<
 fn edge_to_split(mesh: &Mesh, corners: [Vec3; 3], other: &Surface, shortest: f32) -> Option<usize> {
     let lengths = Vec3::from([0, 1, 2].map(|at| corners[at].distance(corners[(at + 1) % 3])));
     let [a, b, c] = corners.map(|corner| other.localised(mesh.origin() + corner.as_dvec3()));
-    if lengths.max_element() < shortest
-        || other.twins().find(other, [a, b, c], 2e-4, |_| true).is_some()
-    {
+    if lengths.max_element() < shortest || other.twin([a, b, c], 0, 2e-4, |_| true).is_some() {
         return None;
     }
     // A convex function is linear if its value at the centre is the mean of those at the corners.

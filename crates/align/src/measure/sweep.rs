@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::polygon::Polygon;
 use super::tolerance::{Allowance, Rule};
 use crate::place::Overlay;
-use crate::surface::{Hit, Spot};
+use crate::surface::{Hit, Spot, apart};
 
 /// Triangles to a job. It is fixed, so that results do not depend on the number of threads.
 const JOB: u32 = 1024;
@@ -23,7 +23,8 @@ const ACCURACY: f32 = 1.02;
 /// Checks every point of `from` against `rule`. Gives the largest deviation met on the way, or a
 /// spot that breaks the rule.
 pub fn check(overlay: &Overlay, rule: Rule) -> Result<f32, Spot> {
-    let run = |triangles| Sweep::new(overlay, Goal::Obey(rule), 0.0).run(triangles);
+    let start = Sweep::new(overlay, Goal::Obey(rule), 0.0);
+    let run = |triangles| start.clone().run(triangles);
     let mut largest = 0.0_f32;
     let jobs: Vec<_> = jobs(overlay).collect();
     for batch in jobs.chunks(rayon::current_num_threads()) {
@@ -37,8 +38,9 @@ pub fn check(overlay: &Overlay, rule: Rule) -> Result<f32, Spot> {
 /// The largest distance from a point of `from` to `onto`, if that is above what is `known`. Distances
 /// below `resolution` are not told apart.
 pub fn largest(overlay: &Overlay, known: f32, resolution: f32) -> f32 {
+    let start = Sweep::new(overlay, Goal::Measure { resolution }, known);
     let run = |triangles| {
-        let mut sweep = Sweep::new(overlay, Goal::Measure { resolution }, known);
+        let mut sweep = start.clone();
         sweep.run(triangles).unwrap_or(sweep.largest)
     };
     jobs(overlay).collect::<Vec<_>>().into_par_iter().map(run).reduce(|| known, f32::max)
@@ -55,10 +57,22 @@ enum Goal {
     Measure { resolution: f32 },
 }
 
+impl Goal {
+    fn resolution(self) -> f32 {
+        match self {
+            Self::Obey(rule) => rule.resolution(),
+            Self::Measure { resolution } => resolution,
+        }
+    }
+}
+
+#[derive(Clone)]
 struct Sweep<'a> {
     overlay: &'a Overlay<'a>,
     goal: Goal,
     largest: f32,
+    /// Whether enough triangles have twins to make looking for them pay.
+    has_twins: bool,
     /// The facet that covered the latest piece.
     last: Option<Hit>,
     /// The pieces of the current triangle that are not yet covered, each with how often it was cut.
@@ -70,13 +84,24 @@ struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     fn new(overlay: &'a Overlay, goal: Goal, largest: f32) -> Self {
         let budget = 400_000 + 32 * u64::from(overlay.onto.triangle_count());
-        Self { overlay, goal, largest, last: None, pieces: Vec::new(), budget }
+        let is_twinned = |spot: &Spot| {
+            let hit = overlay.nearest(spot, goal.resolution());
+            let (own, corners) = (overlay.corners(spot.triangle), |t| overlay.onto.corners(t));
+            hit.is_some_and(|hit| apart(own, corners(hit.triangle)) <= goal.resolution())
+        };
+        let has_twins = overlay.from.samples().detailed[..16].iter().any(is_twinned);
+        Self { overlay, goal, largest, has_twins, last: None, pieces: Vec::new(), budget }
     }
 
     fn run(&mut self, triangles: Range<u32>) -> Result<f32, Spot> {
         let Overlay { from, placement, .. } = self.overlay;
+        let mut likely = triangles.start;
         for triangle in triangles {
-            if self.overlay.has_twin(triangle, self.resolution()) {
+            if self.has_twins
+                && let Some((twin, _)) =
+                    self.overlay.twin(triangle, likely, self.resolution(), |_| true)
+            {
+                likely = twin + 1;
                 continue;
             }
             let corners = self.overlay.corners(triangle);
@@ -202,9 +227,6 @@ impl<'a> Sweep<'a> {
     }
 
     fn resolution(&self) -> f32 {
-        match self.goal {
-            Goal::Obey(rule) => rule.resolution(),
-            Goal::Measure { resolution } => resolution,
-        }
+        self.goal.resolution()
     }
 }

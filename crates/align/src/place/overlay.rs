@@ -107,10 +107,33 @@ impl<'a> Overlay<'a> {
         [self.placement.apply(a), self.placement.apply(b), self.placement.apply(c)]
     }
 
-    /// Whether `onto` has a triangle with the corners of one of `from`, to `within` that distance.
+    /// A `free` triangle of `onto` with the corners of one of `from`, to `within` that distance, and
+    /// how far apart the two are. Copies mostly keep their order, so a `likely` one is tried first.
+    #[inline]
+    pub fn twin(
+        &self,
+        triangle: u32,
+        likely: u32,
+        within: f32,
+        free: impl Fn(u32) -> bool,
+    ) -> Option<(u32, f32)> {
+        self.onto.twin(self.corners(triangle), likely, within, free)
+    }
+
+    /// Whether a triangle of `from` has a [twin](Self::twin).
     #[inline]
     pub fn has_twin(&self, triangle: u32, within: f32) -> bool {
-        self.onto.twins().find(self.onto, self.corners(triangle), within, |_| true).is_some()
+        self.twin(triangle, triangle, within, |_| true).is_some()
+    }
+
+    /// Whether the two have as many triangles, which suggests that they are one tessellation.
+    pub fn has_equal_counts(&self) -> bool {
+        self.from.triangle_count() == self.onto.triangle_count()
+    }
+
+    /// The area of `from`, as placed, over that of `onto`.
+    pub fn area_ratio(&self) -> f64 {
+        self.from.area() * self.growth().powi(2) / self.onto.area()
     }
 
     /// The triangle of `onto` nearest to a spot of `from`, if there is one `within` that distance.

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Mat3A, Vec3, Vec3A};
 use shapeseek_descriptor::Symmetry;
 
+use super::shared::shared_placements;
 use super::{Overlay, Side, landmark_turns};
 use crate::surface::{Axes, Spot, scatter};
 
@@ -20,8 +21,8 @@ const FAR: f32 = 0.1;
 /// The misfit of a copy that is turned a degree or so from its place.
 const NEAR_COPY: f32 = 0.008;
 
-/// A way of guessing turns.
-#[derive(Clone, Copy)]
+/// A way of guessing placements.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Guess {
     /// Axes onto axes, in each of their orders and directions.
     Axes,
@@ -29,19 +30,33 @@ pub enum Guess {
     Landmarks,
     /// Each angle about an axis that the moments leave free.
     Spin,
+    /// Triangles onto those with the same sides.
+    Shared,
 }
 
 impl Guess {
-    /// The turns of this kind for a centred `overlay`.
-    pub fn turns(self, overlay: &Overlay, noise: f32, mirrored: bool) -> Vec<Mat3A> {
+    /// The placements of this kind for a centred `overlay`, at each of its `sizes`.
+    pub fn starts<'a>(
+        self,
+        overlay: &Overlay,
+        sizes: &[Overlay<'a>],
+        noise: f32,
+        mirrored: bool,
+    ) -> Vec<Overlay<'a>> {
         let (from, onto) = (overlay.from.axes(), overlay.onto.axes());
         let mut free = (0..3).filter(|&axis| spins_freely(from, axis) || spins_freely(onto, axis));
-        match self {
+        let turns = match self {
             Self::Axes => between_axes(from, onto, mirrored),
             Self::Landmarks if free.next().is_none() => Vec::new(),
             Self::Landmarks => landmark_turns(overlay, noise, mirrored).take(32).collect(),
             Self::Spin => free.flat_map(|axis| spins(overlay, axis, mirrored)).collect(),
-        }
+            Self::Shared => {
+                let Some(&sized) = sizes.first() else { return Vec::new() };
+                let placements = shared_placements(&sized, noise, mirrored).into_iter();
+                return placements.map(|placement| Overlay { placement, ..sized }).collect();
+            }
+        };
+        sizes.iter().flat_map(|sized| turns.iter().map(|&turn| sized.turned(turn))).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 //! A chord of width w, whose neighbours turn by θ, lies w θ / 8 inside its arc. Summed over a
 //! triangle's three edges, that is exact on a cylinder and 12% high on a sphere.
 
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 use shapeseek_mesh::Mesh;
 
@@ -37,24 +37,25 @@ pub struct Curvature {
 /// The curvature of every triangle.
 pub struct Faceting {
     pub triangles: Vec<Curvature>,
-    /// Each vertex of a curved triangle, once, with the most curved triangle that it belongs to.
-    pub vertices: Vec<(u32, u32)>,
+    /// Each vertex of a curved triangle, once, as an offset of the mesh, with the most curved triangle
+    /// that it belongs to.
+    pub vertices: Vec<(Vec3, u32)>,
     /// The greatest sag of all.
     pub deepest: f32,
 }
 
 impl Faceting {
     pub fn of(surface: &Surface) -> Self {
-        let welded = weld(surface.mesh());
-        let sags = sags(surface, &welded);
+        let mesh = surface.mesh().welded();
+        let (sags, welded) = (sags(surface, &mesh), mesh.triangles());
         let normal = |triangle| surface.spot(triangle, Vec3A::ZERO).normal;
         let normals: Vec<Vec3A> = (0..surface.triangle_count()).map(normal).collect();
         let is_along = |a: u32, b: u32| normals[a as usize].dot(normals[b as usize]).abs() > SMOOTH;
 
         // The sag and number of each vertex's most curved triangle, and of the most curved one that
         // is across a crease from that.
-        let mut at_vertex = vec![[(0.0, 0); 2]; surface.points().len()];
-        for (triangle, (&sag, corners)) in (0..).zip(sags.iter().zip(&welded)) {
+        let mut at_vertex = vec![[(0.0, 0); 2]; mesh.offsets().len()];
+        for (triangle, (&sag, corners)) in (0..).zip(sags.iter().zip(welded)) {
             for &corner in corners {
                 let [first, second] = &mut at_vertex[corner as usize];
                 if sag > first.0 {
@@ -75,20 +76,21 @@ impl Faceting {
             }
             found
         };
-        let curved = (0..).zip(&at_vertex).filter(|(_, [(sag, _), _])| *sag > 0.0);
+        let curved = mesh.offsets().iter().zip(&at_vertex).filter(|(_, [(sag, _), _])| *sag > 0.0);
         Self {
-            triangles: (0..).zip(sags.iter().zip(&welded)).map(curvature).collect(),
-            vertices: curved.map(|(vertex, &[(_, triangle), _])| (vertex, triangle)).collect(),
+            triangles: (0..).zip(sags.iter().zip(welded)).map(curvature).collect(),
+            vertices: curved.map(|(&vertex, &[(_, triangle), _])| (vertex, triangle)).collect(),
             deepest: sags.into_iter().fold(0.0, f32::max),
         }
     }
 }
 
-/// The sag of each of the `welded` triangles.
-fn sags(surface: &Surface, welded: &[[u32; 3]]) -> Vec<f32> {
-    let (points, rounding) = (surface.points(), surface.rounding());
+/// The sag of each triangle, given the surface's `mesh` welded.
+fn sags(surface: &Surface, mesh: &Mesh) -> Vec<f32> {
+    let (welded, rounding) = (mesh.triangles(), surface.rounding());
     let (mut sags, mut bends) = (vec![0.0; welded.len()], vec![0_u8; welded.len()]);
-    let mut open = FxHashMap::with_capacity_and_hasher(welded.len() / 2, Default::default());
+    // Neighbours are mostly near in the file, so few edges are open at once, and these stay in cache.
+    let mut open = FxHashMap::with_capacity_and_hasher(welded.len().min(4096), Default::default());
     for (triangle, &[a, b, c]) in (0_u32..).zip(welded) {
         for [from, to, tip] in [[a, b, c], [b, c, a], [c, a, b]] {
             let edge = u64::from(from.min(to)) << 32 | u64::from(from.max(to));
@@ -96,7 +98,8 @@ fn sags(surface: &Surface, welded: &[[u32; 3]]) -> Vec<f32> {
                 open.insert(edge, (triangle, tip));
                 continue;
             };
-            let hinge = [from, to, tip, other_tip].map(|i| points[i as usize]);
+            let hinge =
+                [from, to, tip, other_tip].map(|i| surface.point(mesh.offsets()[i as usize]));
             let [near, far] = sags_across(hinge, rounding);
             for (side, sag) in [(triangle, near), (other, far)] {
                 sags[side as usize] += sag;
@@ -107,18 +110,6 @@ fn sags(surface: &Surface, welded: &[[u32; 3]]) -> Vec<f32> {
     let stretched =
         |(sag, bends): (f32, u8)| DEEPEST.min(if bends > 1 { SKEWED * sag } else { sag });
     sags.into_iter().zip(bends).map(stretched).collect()
-}
-
-/// The triangles of `mesh`, all using one of its vertices for each position.
-fn weld(mesh: &Mesh) -> Vec<[u32; 3]> {
-    let welded = mesh.welded();
-    let mut chosen = vec![0; welded.offsets().len()];
-    for (&place, &vertex) in
-        welded.triangles().as_flattened().iter().zip(mesh.triangles().as_flattened())
-    {
-        chosen[place as usize] = vertex;
-    }
-    welded.triangles().iter().map(|triangle| triangle.map(|place| chosen[place as usize])).collect()
 }
 
 /// What the bend at an edge adds to the sag of the triangle on each side. Winding plays no part.

@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use glam::{DAffine3, DVec3, Mat3A, Vec3A};
+use glam::{DAffine3, DVec3, Mat3A, Vec3, Vec3A};
 use shapeseek_descriptor::Poses;
 use shapeseek_mesh::Mesh;
 
-use super::{Faceting, Hit, Samples, Spot, Tree, Twins};
+use super::{Faceting, Hit, Samples, Spot, Tree, Twins, apart};
 use crate::contains::Body;
 use crate::signature::Mass;
 
@@ -19,7 +19,10 @@ pub struct Surface<'a> {
     millimetres: f64,
     mass: Mass,
     radius: f64,
-    points: Vec<Vec3A>,
+    /// The centroid among the mesh's offsets, and one over the radius. Vertices are moved as they
+    /// are read, since a copy of them would be as large as the mesh.
+    centre: Vec3A,
+    per_radius: f32,
     axes: OnceLock<Axes>,
     tree: OnceLock<Tree>,
     twins: OnceLock<Twins>,
@@ -48,15 +51,16 @@ impl<'a> Surface<'a> {
     /// Prepares a mesh whose unit is `millimetres` long.
     pub fn with_unit(mesh: &'a Mesh, millimetres: f64) -> Self {
         let mass = Mass::of(mesh);
-        let centred = || mesh.offsets().iter().map(|offset| offset.as_dvec3() - mass.centroid);
-        let radius = centred().map(DVec3::length_squared).fold(0.0, f64::max).sqrt();
-        let per_radius = radius.recip();
+        let centre = mass.centroid.as_vec3a();
+        let squared = |offset: &Vec3| offset.as_dvec3().distance_squared(centre.as_dvec3());
+        let radius = mesh.offsets().iter().map(squared).fold(0.0, f64::max).sqrt();
         Self {
             mesh,
             millimetres,
             mass,
             radius,
-            points: centred().map(|point| (point * per_radius).as_vec3a()).collect(),
+            centre,
+            per_radius: (radius.recip() as f32).min(f32::MAX),
             axes: OnceLock::new(),
             tree: OnceLock::new(),
             twins: OnceLock::new(),
@@ -88,7 +92,7 @@ impl<'a> Surface<'a> {
     }
 
     pub(crate) fn centroid(&self) -> DVec3 {
-        self.mesh.origin() + self.mass.centroid
+        self.mesh.origin() + self.centre.as_dvec3()
     }
 
     pub(crate) fn millimetres(&self) -> f64 {
@@ -117,8 +121,14 @@ impl<'a> Surface<'a> {
         ((8.7e-6 * largest.max(0.1) / self.radius) as f32).min(5e-4)
     }
 
-    pub(crate) fn points(&self) -> &[Vec3A] {
-        &self.points
+    /// One of the mesh's offsets, in radii from the centroid.
+    #[inline]
+    pub(crate) fn point(&self, offset: Vec3) -> Vec3A {
+        (Vec3A::from(offset) - self.centre) * self.per_radius
+    }
+
+    pub(crate) fn points(&self) -> impl Iterator<Item = Vec3A> {
+        self.mesh.offsets().iter().map(|&offset| self.point(offset))
     }
 
     pub(crate) fn triangle_count(&self) -> u32 {
@@ -127,7 +137,26 @@ impl<'a> Surface<'a> {
 
     #[inline]
     pub(crate) fn corners(&self, triangle: u32) -> [Vec3A; 3] {
-        self.mesh.triangles()[triangle as usize].map(|i| self.points[i as usize])
+        let [a, b, c] = self.mesh.corners(&self.mesh.triangles()[triangle as usize]);
+        [self.point(a), self.point(b), self.point(c)]
+    }
+
+    /// A `free` triangle with these `corners`, to `within` that distance, and how far apart the
+    /// farthest two are. The table of twins is needed only if it is not the `likely` one.
+    #[inline]
+    pub(crate) fn twin(
+        &self,
+        corners: [Vec3A; 3],
+        likely: u32,
+        within: f32,
+        free: impl Fn(u32) -> bool,
+    ) -> Option<(u32, f32)> {
+        let fit = |triangle: u32| {
+            let apart = free(triangle).then(|| apart(corners, self.corners(triangle)))?;
+            (apart <= within).then_some((triangle, apart))
+        };
+        let twins = || self.twins.get_or_init(|| Twins::of(self));
+        fit(likely.min(self.triangle_count() - 1)).or_else(|| twins().find(corners, within, fit))
     }
 
     pub(crate) fn spot(&self, triangle: u32, point: Vec3A) -> Spot {
@@ -155,11 +184,9 @@ impl<'a> Surface<'a> {
     }
 
     pub(crate) fn tree(&self) -> &Tree {
-        once(&self.tree, || Tree::new(&self.points, self.mesh.triangles(), self.axes().facing))
-    }
-
-    pub(crate) fn twins(&self) -> &Twins {
-        once(&self.twins, || Twins::of(self))
+        once(&self.tree, || {
+            Tree::new(self.triangle_count(), |at| self.corners(at), self.axes().facing)
+        })
     }
 
     pub(crate) fn samples(&self) -> &Samples {

@@ -36,14 +36,17 @@ pub struct Hit {
 type Filter<'a> = Option<&'a dyn Fn(&Hit) -> bool>;
 
 impl Tree {
-    /// A tree whose boxes follow the columns of `axes`. They are tightest along the model's faces.
-    pub fn new(points: &[Vec3A], triangles: &[[u32; 3]], axes: Mat3A) -> Self {
+    /// A tree of `count` triangles, whose boxes follow the columns of `axes`. They are tightest along
+    /// the model's faces.
+    pub fn new(count: u32, corners: impl Fn(u32) -> [Vec3A; 3] + Sync, axes: Mat3A) -> Self {
         let turn = axes.transpose();
-        let turned: Vec<Vec3A> = points.iter().map(|&point| turn * point).collect();
-        let boxes: Vec<Extent> = (triangles.iter().map(|t| t.map(|i| turned[i as usize])))
-            .map(|[a, b, c]| Extent { min: a.min(b).min(c), max: a.max(b).max(c) })
-            .collect();
-        let mut order: Vec<u64> = (0..triangles.len() as u64).collect();
+        let extent = |[a, b, c]: [Vec3A; 3]| {
+            let [a, b, c] = [turn * a, turn * b, turn * c];
+            Extent { min: a.min(b).min(c), max: a.max(b).max(c) }
+        };
+        let all = (0..count).into_par_iter().with_min_len(SERIAL);
+        let boxes: Vec<Extent> = all.map(|triangle| extent(corners(triangle))).collect();
+        let mut order: Vec<u64> = (0..count.into()).collect();
         arrange(&mut order, &boxes);
         let mut order: Vec<u32> = order.into_iter().map(|entry| entry as u32).collect();
         order.resize(order.len().next_multiple_of(LANES), order[order.len() - 1]);
@@ -51,7 +54,7 @@ impl Tree {
         let pack = |members: &[u32]| {
             let mut pack = Pack::default();
             for (lane, &member) in members.iter().enumerate() {
-                pack.set(lane, &Facet::new(triangles[member as usize].map(|i| points[i as usize])));
+                pack.set(lane, &Facet::new(corners(member)));
             }
             (pack, Extent::around(members.iter().map(|&member| boxes[member as usize])))
         };
@@ -238,9 +241,8 @@ mod tests {
                 let (a, step) = (point(), point() * 0.3);
                 points.extend([a, a + step, a + step * point().x + point() * width]);
             }
-            let triangles: Vec<_> =
-                (0..count as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
-            let mut tree = Tree::new(&points, &triangles, Mat3A::from_rotation_x(0.4));
+            let corners = |at: u32| points.as_chunks().0[at as usize];
+            let mut tree = Tree::new(count as u32, corners, Mat3A::from_rotation_x(0.4));
             for query in std::iter::repeat_with(&mut point).take(50) {
                 let distance = |t: &[Vec3A; 3]| Facet::new(*t).gap(query).length();
                 let plain = points.as_chunks().0.iter().map(distance).fold(f32::MAX, f32::min);
@@ -248,8 +250,9 @@ mod tests {
                     tree.level = level;
                     let hit = tree.nearest(query, f32::INFINITY).unwrap();
                     assert!((hit.distance - plain).abs() < 1e-6, "{name}");
-                    let corners = points.as_chunks().0[hit.triangle as usize];
-                    assert!((-1e-6..4e-3).contains(&(by_grid(corners, query) - plain)));
+                    assert!(
+                        (-1e-6..4e-3).contains(&(by_grid(corners(hit.triangle), query) - plain))
+                    );
                     assert!(tree.nearest(query, plain * 0.99).is_none());
                 }
             }

@@ -31,23 +31,19 @@ impl Twins {
         twins
     }
 
-    /// A triangle of `surface` that is `free` and has these `corners`, to `within` that distance, with
-    /// how far apart the farthest two are. No point of either triangle is further from the other.
+    /// The first answer of `fit` among the triangles whose centres may be `within` a distance of
+    /// that of `corners`.
     #[inline]
-    pub fn find(
+    pub fn find<T>(
         &self,
-        surface: &Surface,
         corners: [Vec3A; 3],
         within: f32,
-        free: impl Fn(u32) -> bool,
-    ) -> Option<(u32, f32)> {
+        fit: impl Fn(u32) -> Option<T>,
+    ) -> Option<T> {
         let in_cell = |cell: IVec3| {
             let next = |&triangle: &u32| self.earlier.get(triangle as usize).copied();
             let chain = std::iter::successors(Some(self.heads[self.bucket(cell)]), next);
-            let chain = chain.take_while(|&triangle| triangle != NONE).take(LONGEST_CHAIN);
-            let mut matches =
-                chain.filter(|&t| free(t)).map(|t| (t, apart(corners, surface.corners(t))));
-            matches.find(|&(_, apart)| apart <= within)
+            chain.take_while(|&triangle| triangle != NONE).take(LONGEST_CHAIN).find_map(&fit)
         };
         let centre = centre(corners);
         let own = cell(centre);
@@ -76,9 +72,10 @@ fn centre([a, b, c]: [Vec3A; 3]) -> Vec3A {
     (a + b + c) * (1.0 / 3.0)
 }
 
-/// The furthest that a corner of either triangle is from the corners of the other.
+/// The furthest that a corner of either triangle is from the corners of the other. No point of
+/// either is further from the other.
 #[inline]
-fn apart(first: [Vec3A; 3], [a, b, c]: [Vec3A; 3]) -> f32 {
+pub fn apart(first: [Vec3A; 3], [a, b, c]: [Vec3A; 3]) -> f32 {
     let to_each =
         |p: Vec3A| Vec3A::new(p.distance_squared(a), p.distance_squared(b), p.distance_squared(c));
     let [p, q, r] = [to_each(first[0]), to_each(first[1]), to_each(first[2])];

@@ -27,6 +27,17 @@ fn a_boss_or_a_hidden_cavity_makes_a_variant() {
 }
 
 #[test]
+fn a_perforated_panel_is_aligned_hole_for_hole_after_a_flange_moves_its_centre() {
+    let outline = [[0.0, 0.0], [210.0, 0.0], [210.0, 150.0], [0.0, 150.0]].map(DVec2::from);
+    let place = |at: u32| DVec2::new(f64::from(at % 20), f64::from(at / 20)) * 10.0 + 10.0;
+    let holes = (0..280).map(|at| circle(place(at), 4.0, 12));
+    let panel = extruded(&std::iter::once(outline.to_vec()).chain(holes).collect::<Vec<_>>(), 4.0);
+    let flange = primitive::cuboid(DVec3::new(30.0, 100.0, 4.0));
+    let revised = together([(&panel, [0.0; 3]), (&flange, [224.0, 50.0, 2.0])]);
+    assert_near(expect(Variant, &panel, &revised).max_deviation, 29.0);
+}
+
+#[test]
 fn a_wider_bore_is_not_put_down_to_faceting() {
     // Twelve sides sag by 0.34 mm here, which is more than the change.
     for (bore, wider, sides) in
