@@ -1,17 +1,37 @@
 """What every benchmark needs: the binary, the data, a clock and a way to report."""
 
+import argparse
 import json
 import os
 import platform
+import resource
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 ROOT = Path(__file__).resolve().parent.parent
+MEASURES = ["nn", "ft", "st", "e", "dcg", "map"]
+
+
+def is_full(description: str | None) -> bool:
+    """Parses the arguments of a benchmark that has just two sizes."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--full", action="store_true", help="use the sizes that the docs report")
+    return bool(parser.parse_args().full)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder. Indexes that are made meanwhile go with it."""
+    with tempfile.TemporaryDirectory() as name:
+        os.environ["SHAPESEEK_HOME"] = str(Path(name, "home"))
+        yield Path(name)
 
 
 def build(*target: str) -> Path:
@@ -64,6 +84,31 @@ def json_lines(*command: str | Path) -> list[dict[str, Any]]:
 def shapeseek(*arguments: str | Path) -> list[dict[str, Any]]:
     """Runs shapeseek and returns its results."""
     return json_lines(binary(), *arguments, "--format", "json")
+
+
+def psb_scores(*options: str | Path) -> dict[str, float]:
+    """What `eval` gives on PSB's test split."""
+    classes = data("psb", "cla", "base", "test.cla")
+    [scores] = shapeseek("eval", data("psb", "db"), "--classes", classes, *options)
+    return {measure: scores[measure] for measure in MEASURES}
+
+
+class Stopwatch:
+    """Adds up the seconds in its `with` blocks. Processor time includes that of ended children."""
+
+    wall = cpu = 0.0
+
+    def __enter__(self) -> Self:
+        self._add(-1)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._add(1)
+
+    def _add(self, sign: int) -> None:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        self.wall += sign * time.perf_counter()
+        self.cpu += sign * (time.process_time() + children.ru_utime + children.ru_stime)
 
 
 def best_seconds(job: Callable[[], object], repeats: int = 3) -> float:

@@ -1,27 +1,18 @@
-"""The deep descriptor on PSB test: accuracy, picture queries, and DINOv2 in PyTorch as the peer.
-
-It needs torch, transformers, trimesh, embreex and pillow.
-"""
+"""The deep descriptor on PSB test: turned models, picture queries, and agreement with PyTorch."""
 
 import argparse
-import os
-import resource
 import shutil
 import subprocess
-import time
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
 
 import numpy as np
 import torch
-from common import data, example, print_table, shapeseek
+from common import MEASURES, data, example, print_table, scratch_folder, shapeseek
 from deep_pictures import STYLES, Floats, ring_of_views, write_queries
 from PIL import Image
 from transformers import AutoModel
 
-MEASURES = ("nn", "ft", "st", "dcg")
 MEAN = torch.tensor([0.485, 0.456, 0.406])[:, None, None]
 DEVIATION = torch.tensor([0.229, 0.224, 0.225])[:, None, None]
 
@@ -49,10 +40,6 @@ class Sample:
     def some(self, count: int) -> list[Path]:
         return self.models[:: max(1, len(self.models) // count)][:count]
 
-    def scores(self, name: str, *options: str | Path) -> list[object]:
-        row = shapeseek("eval", self.folder, *options)[0]
-        return [name, row["models"], *(f"{row[measure]:.1f}" for measure in MEASURES)]
-
 
 @cache
 def network(precision: torch.dtype) -> torch.nn.Module:
@@ -67,24 +54,10 @@ def torch_tokens(images: Floats, precision: torch.dtype) -> torch.Tensor:
         return tokens.float()
 
 
-def accuracy(sample: Sample) -> None:
-    rows = [
-        sample.scores("deep", "--descriptor", "deep"),
-        sample.scores("deep, every model turned", "--descriptor", "deep", "--turn", "1"),
-        sample.scores("dbs-plus"),
-    ]
-    print_table("Accuracy", ["Descriptor", "Models", *map(str.upper, MEASURES)], rows)
-
-
-def peer(sample: Sample) -> None:
-    """The usual recipe: the class tokens of twelve views, normalised, averaged and centred."""
-    unit = partial(torch.nn.functional.normalize, dim=-1)
-    tokens = (torch_tokens(ring_of_views(model), torch.bfloat16) for model in sample.models)
-    pooled = torch.stack([unit(views[:, 0]).mean(0) for views in tokens])
-    pooled = unit(pooled - pooled.mean(0))
-    torch.cdist(pooled, pooled).numpy().tofile(matrix := sample.scratch / "peer.matrix")
-    row = sample.scores("PyTorch, twelve views", "--distances", matrix)
-    print_table("The peer's accuracy", ["Descriptor", "Models", *map(str.upper, MEASURES)], [row])
+def turned(sample: Sample) -> None:
+    [row] = shapeseek("eval", sample.folder, "--descriptor", "deep", "--turn", "1")
+    columns = ["models", *MEASURES]
+    print_table("deep, with every model turned at random", columns, [[row[it] for it in columns]])
 
 
 def agreement(sample: Sample) -> None:
@@ -106,44 +79,14 @@ def agreement(sample: Sample) -> None:
     print_table("Cosine with PyTorch in float32", ["Output", "Images", "Mean", "Least"], rows)
 
 
-def seconds(job: Callable[[], object]) -> Floats:
-    """Wall time, and processor time with that of child processes."""
-
-    def clocks() -> Floats:
-        children = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return np.array([time.perf_counter(), time.process_time() + sum(children[:2])])
-
-    start = clocks()
-    job()
-    return clocks() - start
-
-
-def speed(sample: Sample) -> None:
-    """Our whole command, from loading the weights to the stored index, against the bare network."""
-    models, folder = sample.some(60), Path(mkdtemp(dir=sample.scratch))
-    for model in models:
-        shutil.copy(model, folder)
-    forward = partial(torch_tokens, ring_of_views(models[0]), torch.bfloat16)
-    rows = []
-    for threads in sorted({1, os.cpu_count() or 1}):
-        torch.set_num_threads(threads)
-        theirs = np.median([seconds(forward) for _ in range(7)], axis=0)
-        options = "--descriptor", "deep", "--no-parts", "--threads", str(threads)
-        index = mkdtemp(dir=sample.scratch)
-        ours = seconds(partial(shapeseek, "index", folder, "--index", index, *options))
-        for clock, a, b in zip(("wall", "processor"), ours / len(models), theirs, strict=True):
-            rows.append([threads, clock, 1000 * a, 1000 * b, b / a])
-    print_table("Time a model, ms", ["Threads", "Clock", "shapeseek", "PyTorch", "Ratio"], rows)
-
-
 def pictures(sample: Sample) -> None:
-    folder, index = sample.scratch / "queries", sample.scratch / "index"
+    folder = sample.scratch / "queries"
     for model in sample.models:
         write_queries(model, folder)
     rows = []
     for style in STYLES:
         wanted = {folder / style / f"{model.stem}.jpg": model for model in sample.models}
-        found = shapeseek("search", *wanted, sample.folder, "--index", index, "--no-parts")
+        found = shapeseek("search", *wanted, sample.folder, "--no-parts")
         hits = [(row["rank"], Path(row["path"]), wanted[Path(row["query"])]) for row in found]
         counts = (
             sum(rank == 1 and path.parent == model.parent for rank, path, model in hits),
@@ -156,13 +99,13 @@ def pictures(sample: Sample) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (accuracy, peer, agreement, speed, pictures)}
+    parts = {part.__name__: part for part in (turned, agreement, pictures)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--models", type=int, default=100, help="about how many; 905 is all")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     arguments = parser.parse_args()
-    with TemporaryDirectory() as scratch:
-        sample = Sample(arguments.models, Path(scratch))
+    with scratch_folder() as scratch:
+        sample = Sample(arguments.models, scratch)
         for name in arguments.only:
             parts[name](sample)
 

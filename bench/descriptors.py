@@ -1,36 +1,34 @@
-"""The descriptors' accuracy, their speed beside trimesh, and how well they find disguised copies.
+"""What each step of the descriptors adds, what they cost, and how well they find disguised copies.
 
 Usage: python bench/descriptors.py [accuracy] [steps] [speed] [copies]
 """
 
 import sys
 import tempfile
-import time
-import warnings
 from pathlib import Path
 
-import trimesh
-from common import data, example, json_lines, print_table, psb_files, shapeseek
+from common import (
+    MEASURES,
+    data,
+    example,
+    json_lines,
+    print_table,
+    psb_files,
+    psb_scores,
+    shapeseek,
+)
 
-MEASURES = ["nn", "ft", "st", "e", "dcg", "map"]
 KINDS = ["turned", "mirrored", "rescaled", "subdivided", "simplified"]
-
-
-def psb_scores(*options: str) -> list[float]:
-    classes = data("psb", "cla", "base", "test.cla")
-    [scores] = shapeseek("eval", data("psb", "db"), "--classes", classes, *options)
-    return [scores[measure] for measure in MEASURES]
 
 
 def accuracy() -> None:
     runs = [
-        "--descriptor dbs",
         "--descriptor dbs --fixed-targets",
         "--descriptor dbs-plus --no-rerank",
         "--descriptor dbs-plus",
         "--descriptor dbs-plus --turn 1",
     ]
-    rows = [[run, *psb_scores(*run.split())] for run in runs]
+    rows = [[run, *psb_scores(*run.split()).values()] for run in runs]
     print_table("PSB test, base classes", ["eval", *MEASURES], rows)
 
 
@@ -38,30 +36,19 @@ def steps() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         json_lines(example("descriptor_steps"), scratch, *psb_files("test"))
         matrices = sorted(Path(scratch).iterdir())
-        rows = [[path.stem, *psb_scores("--distances", str(path))] for path in matrices]
+        rows = [[path.stem, *psb_scores("--distances", path).values()] for path in matrices]
     print_table("What each step of dbs-plus adds before the code", ["step", *MEASURES], rows)
-
-
-def trimesh_seconds(files: list[Path]) -> float:
-    """Processor time to load each file and compute its identifier."""
-    start = time.process_time()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for file in files:
-            _ = trimesh.load_mesh(file).identifier
-    return time.process_time() - start
 
 
 def speed() -> None:
     files = psb_files("test")
     [ours] = json_lines(example("time_descriptors"), *files)
-    peer = trimesh_seconds(files)
     each = 1e3 / len(files)
-    rows: list[list[object]] = [["trimesh identifier", peer * each, 1.0, ""]]
+    rows: list[list[object]] = []
     for name in ["dbs", "dbs-plus"]:
         one, two = ours[f"{name}, 1"], ours[f"{name}, 2"]
-        rows.append([name, one * each, peer / one, one / two])
-    columns = ["descriptor", "ms a model", "times trimesh", "two threads over one"]
+        rows.append([name, one * each, one / two])
+    columns = ["descriptor", "ms a model", "two threads over one"]
     print_table("Reading and describing PSB test on one thread", columns, rows)
 
     matchers = {name: seconds for name, seconds in ours.items() if name.endswith("matcher")}

@@ -1,16 +1,10 @@
 """Measures `compare` and `duplicates`: what they find, what they reject, and how fast.
 
-    python bench/duplicates.py [twins copies misses plates speed growth] [--full]
-
-It needs trimesh, manifold3d, open3d and cascadio.
+python bench/duplicates.py [twins copies misses plates speed crowd] [--full]
 """
 
 import argparse
 import csv
-import os
-import resource
-import tempfile
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -21,7 +15,7 @@ import cascadio
 import duplicate_cases as cases
 import duplicate_peers as peers
 import numpy as np
-from common import best_seconds, data, print_table, shapeseek
+from common import Stopwatch, best_seconds, data, print_table, scratch_folder, shapeseek
 
 Row = dict[str, Any]
 COPY = ("identical", "same-shape")
@@ -181,63 +175,31 @@ def speed(folder: Path, full: bool) -> None:
     print_table("`compare`, ms a pair", ["pairs", "count", *tools, "times as fast"], table)
 
 
-def timed(*arguments: str | Path) -> tuple[float, float, list[Row]]:
-    """The wall and processor seconds of a command, and its results."""
-
-    def processor() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    wall, used = time.perf_counter(), processor()
-    rows = shapeseek(*arguments)
-    return time.perf_counter() - wall, processor() - used, rows
-
-
-def growth(folder: Path, full: bool) -> None:
-    """Indexing, then finding duplicates with no verdicts cached, then again with them."""
-    libraries = {"prints": data("prints")}
-    for count in (10_000, 100_000) if full else (1_000,):
-        libraries[f"{count:,} generated"] = folder / str(count)
-        shapeseek(
-            "generate",
-            folder / str(count),
-            "--count",
-            str(count),
-            "--extension",
-            "ply",
-            "--seed",
-            "5",
-        )
-    count, part = (
-        5_000 if full else 200,
-        cases.load(data("prints", "prusa-i3", "MK3", "LCD-knob.stl")),
-    )
-    crowd = libraries[f"{count:,} turned copies of one part"] = folder / "crowd"
-    crowd.mkdir()
+def crowd(folder: Path, full: bool) -> None:
+    """Thousands of copies of one part must not cost a comparison for each pair of them."""
+    count = 5_000 if full else 200
+    part = cases.load(data("prints", "prusa-i3", "MK3", "LCD-knob.stl"))
     for number in range(count):
-        cases.posed(part, np.random.default_rng(number)).export(crowd / f"{number}.stl")
-    table = []
-    for name, library in libraries.items():
-        steps = ["index"], ["duplicates", "--no-refresh"], ["duplicates", "--no-refresh"]
-        runs = [timed(*step, library) for step in steps]
-        table.append(
-            [name, *(f"{wall:.2f} ({used:.2f})" for wall, used, _ in runs), len(runs[1][2])]
-        )
-    columns = ["library", "index", "duplicates", "again", "pairs found"]
-    print_table("Wall seconds (processor seconds)", columns, table)
+        cases.posed(part, np.random.default_rng(number)).export(folder / f"{number}.stl")
+    with Stopwatch() as indexing:
+        shapeseek("index", folder)
+    with Stopwatch() as finding:
+        rows = shapeseek("duplicates", folder)
+    table = [[count, len({row["group"] for row in rows}), len(rows), indexing.cpu, finding.cpu]]
+    columns = ["copies", "groups", "pairs", "index, processor s", "duplicates"]
+    print_table("Turned copies of one part", columns, table)
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (twins, copies, misses, plates, speed, growth)}
+    jobs = {job.__name__: job for job in (twins, copies, misses, plates, speed, crowd)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help=f"any of {', '.join(jobs)}")
     parser.add_argument("--full", action="store_true", help="use the sizes that the docs report")
     options = parser.parse_args()
     for name in options.only or jobs:
-        with tempfile.TemporaryDirectory() as scratch:
-            os.environ["SHAPESEEK_HOME"] = str(Path(scratch, "home"))
-            Path(scratch, "models").mkdir()
-            jobs[name](Path(scratch, "models"), options.full)
+        with scratch_folder() as scratch:
+            (scratch / "models").mkdir()
+            jobs[name](scratch / "models", options.full)
 
 
 if __name__ == "__main__":

@@ -1,28 +1,20 @@
 """What indexing the parts of models costs, and how far they intrude on a search for whole ones."""
 
 import argparse
-import resource
 import shutil
-import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from common import data, print_table, psb_files, shapeseek
+from common import Stopwatch, data, print_table, psb_files, scratch_folder, shapeseek
 
 TOP = 10
 
 
 def index_seconds(library: Path, *options: str) -> tuple[float, int]:
     """The processor time of a first index, and the parts that it found."""
-
-    def used() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    with tempfile.TemporaryDirectory() as index:
-        start = used()
-        summary = shapeseek("index", library, "--index", index, *options)[0]
-        return used() - start, summary["parts"]
+    with scratch_folder(), Stopwatch() as watch:
+        [summary] = shapeseek("index", library, *options)
+    return watch.cpu, summary["parts"]
 
 
 def cost() -> None:
@@ -49,11 +41,12 @@ def classes(split: str) -> dict[str, str]:
 def intrusion(split: str) -> None:
     """A part counts as being of its whole's class."""
     class_of, rows = classes(split), []
-    with tempfile.TemporaryDirectory() as library, tempfile.TemporaryDirectory() as index:
+    with scratch_folder() as scratch:
+        (library := scratch / "models").mkdir()
         queries = [shutil.copy(path, library) for path in psb_files(split)]
         for label, options in [("With parts", []), ("Without", ["--no-parts"])]:
             lists = defaultdict(list)
-            search = ["search", *queries, library, "--index", index, "-k", str(TOP + 1), *options]
+            search = ["search", *queries, library, "-k", str(TOP + 1), *options]
             for row in shapeseek(*search):
                 if row["path"] != row["query"]:
                     lists[Path(row["query"]).name].append(Path(row["path"]).name)

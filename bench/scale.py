@@ -7,9 +7,7 @@ Everything runs on one thread, except the whole command.
 """
 
 import argparse
-import os
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,7 +15,16 @@ from typing import Any
 
 import faiss
 import numpy as np
-from common import best_seconds, binary, data, example, json_lines, print_table, psb_files
+from common import (
+    best_seconds,
+    binary,
+    data,
+    example,
+    json_lines,
+    print_table,
+    psb_files,
+    scratch_folder,
+)
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
@@ -179,10 +186,9 @@ def main() -> None:
     parser.add_argument("--keep", type=Path)
     arguments = parser.parse_args()
     faiss.omp_set_num_threads(1)
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["SHAPESEEK_HOME"] = scratch
+    with scratch_folder() as scratch:
         for models in arguments.models:
-            measure(arguments.keep or Path(scratch), models)
+            measure(arguments.keep or scratch, models)
 
 
 if __name__ == "__main__":
