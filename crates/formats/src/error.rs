@@ -73,6 +73,15 @@ impl Cause {
         Self::Malformed { what: what.to_string(), place: None }
     }
 
+    /// The fault of compressed data that its decoder gave up on.
+    pub(crate) fn damaged(why: impl fmt::Display) -> Self {
+        Self::malformed(format_args!("damaged or cut short: {why}"))
+    }
+
+    pub(crate) fn not_an_archive() -> Self {
+        Self::malformed("not an archive, or a damaged one")
+    }
+
     pub(crate) fn malformed_at(what: impl fmt::Display, place: Place) -> Self {
         Self::Malformed { what: what.to_string(), place: Some(place) }
     }
@@ -111,9 +120,7 @@ impl From<io::Error> for Cause {
             io::ErrorKind::PermissionDenied => "permission denied".to_owned(),
             io::ErrorKind::OutOfMemory => "not enough memory".to_owned(),
             // Only decompressors fail without a system code, and they will fail the same way again.
-            _ if error.raw_os_error().is_none() => {
-                return Self::malformed(format!("damaged or cut short: {error}"));
-            }
+            _ if error.raw_os_error().is_none() => return Self::damaged(error),
             _ => error.to_string(),
         };
         Self::Io { kind: error.kind(), message }

@@ -52,7 +52,7 @@ impl Format {
     }
 
     /// The extensions of this format's files, in lower case.
-    pub fn extensions(self) -> &'static [&'static str] {
+    fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Stl => &["stl", "stla", "stlb"],
             Self::Obj => &["obj"],
@@ -70,7 +70,7 @@ impl Format {
 
     /// Rises whenever this format's reader may give another result for the same bytes.
     pub fn reader_version(self) -> u32 {
-        const MESH_READERS: u32 = 1;
+        const MESH_READERS: u32 = 2;
         match self {
             Self::Step | Self::Iges => MESH_READERS + shapeseek_step::VERSION,
             _ => MESH_READERS,

@@ -7,7 +7,7 @@ use crate::Format;
 /// What a file is, going by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// A model, perhaps gzipped. Its content has the last word on the format.
+    /// A model, perhaps compressed. Its content has the last word on the format.
     Model(Format),
     /// An archive, which may hold models.
     Archive,
@@ -19,9 +19,15 @@ pub enum Kind {
     Other,
 }
 
-const ARCHIVES: [&str; 9] = ["zip", "7z", "tar", "rar", "tgz", "txz", "tbz2", "zae", "kmz"];
+const ARCHIVES: &[&str] =
+    &["zip", "zipx", "7z", "tar", "rar", "tgz", "txz", "tbz", "tbz2", "tzst", "zae", "kmz"];
 
-const CLUTTER: [&str; 16] = [
+const COMPRESSIONS: &[&str] = &["gz", "xz", "bz2", "zst"];
+
+/// Ends the name of the first piece of an archive that was cut into volumes.
+const FIRST_VOLUME: &str = ".001";
+
+const CLUTTER: &[&str] = &[
     "__MACOSX",
     "@eaDir",
     ".git",
@@ -34,19 +40,29 @@ const CLUTTER: [&str; 16] = [
     ".Trashes",
     ".@__thumb",
     "@Recycle",
+    "@Recently-Snapshot",
+    ".recycle",
+    ".snapshot",
+    ".zfs",
+    ".stversions",
+    ".dropbox.cache",
     "#recycle",
     "#snapshot",
     "$RECYCLE.BIN",
     "System Volume Information",
 ];
 
-const UNREADABLE: [(&str, &[&str]); 27] = [
+const UNREADABLE: &[(&str, &[&str])] = &[
     ("SolidWorks", &["sldprt", "sldasm"]),
     ("Blender", &["blend"]),
     ("Fusion", &["f3d", "f3z"]),
     ("Inventor", &["ipt", "iam"]),
     ("CATIA", &["catpart", "catproduct", "3dxml"]),
     ("Creo or NX", &["prt"]),
+    ("Solid Edge", &["psm"]),
+    ("123D Design", &["123dx"]),
+    ("Revit", &["rvt", "rfa"]),
+    ("OpenCASCADE BREP", &["brep"]),
     ("Parasolid", &["x_t", "x_b"]),
     ("ACIS", &["sat", "sab"]),
     ("JT", &["jt"]),
@@ -64,6 +80,8 @@ const UNREADABLE: [(&str, &[&str]); 27] = [
     ("USD", &["usd", "usda", "usdc", "usdz"]),
     ("Alembic", &["abc"]),
     ("VRML or X3D", &["wrl", "vrml", "x3d"]),
+    ("Draco", &["drc"]),
+    ("VTK", &["vtk", "vtp"]),
     ("AMF", &["amf"]),
     ("IFC", &["ifc"]),
     ("Lychee", &["lys"]),
@@ -73,6 +91,10 @@ const UNREADABLE: [(&str, &[&str]); 27] = [
 /// What the last component of `path` names. The disk is not touched.
 pub fn classify(path: impl AsRef<Path>) -> Kind {
     path.as_ref().file_name().map_or(Kind::Other, |name| Kind::of_name(name.as_encoded_bytes()))
+}
+
+pub(crate) fn is_first_volume(archive: &Path) -> bool {
+    archive.as_os_str().as_encoded_bytes().ends_with(FIRST_VOLUME.as_bytes())
 }
 
 impl Kind {
@@ -95,16 +117,20 @@ impl Kind {
     }
 
     pub(crate) fn of_name(name: &[u8]) -> Self {
-        let is_clutter = CLUTTER.iter().any(|clutter| name == clutter.as_bytes());
-        if is_clutter || name.starts_with(b"._") || name.starts_with(b".Trash-") {
+        // `~$` starts the lock files of SolidWorks.
+        let has_mark = ["._", ".Trash-", "~$"].iter().any(|mark| name.starts_with(mark.as_bytes()));
+        if has_mark || is_any(name, CLUTTER) {
             return Self::Clutter;
         }
-        let (mut stem, mut extension) = split_extension(name);
-        if is_any(extension, &["xz", "bz2"]) && is_any(split_extension(stem).1, &["tar"]) {
-            return Self::Archive;
-        }
-        if is_any(extension, &["gz"]) {
+        let whole = name.strip_suffix(FIRST_VOLUME.as_bytes());
+        let (mut stem, mut extension) = split_extension(whole.unwrap_or(name));
+        if is_any(extension, COMPRESSIONS) {
             (stem, extension) = split_extension(stem);
+        }
+        if is_any(extension, ARCHIVES) {
+            return Self::Archive;
+        } else if whole.is_some() {
+            return Self::Other;
         }
         // Creo numbers each save, as in `bracket.prt.3`.
         if !extension.is_empty() && extension.iter().all(u8::is_ascii_digit) {
@@ -113,8 +139,6 @@ impl Kind {
         }
         if let Some(format) = Format::from_extension(extension) {
             Self::Model(format)
-        } else if is_any(extension, &ARCHIVES) {
-            Self::Archive
         } else {
             let known = UNREADABLE.iter().find(|(_, extensions)| is_any(extension, extensions));
             known.map_or(Self::Other, |(name, _)| Self::Unreadable(name))

@@ -12,6 +12,7 @@
 //! ```
 
 mod address;
+mod allowance;
 mod archive;
 mod binary;
 mod bytes;
@@ -34,7 +35,7 @@ mod text;
 mod xml;
 
 pub use address::{Address, escape_path, unescape_path};
-pub use archive::Member;
+pub use archive::{Member, Packed};
 pub use error::{Cause, Error, Place};
 pub use format::Format;
 pub use kind::{Kind, classify};
@@ -42,4 +43,5 @@ pub use limits::Limits;
 pub use model::{Model, Unit};
 pub use parts::Part;
 pub use reader::{Reader, read};
+pub use readers::cad::has_opencascade;
 pub use source::{Content, Source};

@@ -9,7 +9,7 @@ pub struct Limits {
     pub file_bytes: u64,
     /// Triangles in one model.
     pub triangles: u64,
-    /// Triangles that a scene adds by placing its meshes more than once.
+    /// Triangles that a scene adds by placing its meshes more than 50 times over.
     pub repeated_triangles: u64,
     /// Nodes in a scene, counting each once for every place that it is used.
     pub instances: u64,

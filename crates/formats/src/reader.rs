@@ -3,12 +3,15 @@
 use std::fs::File;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::archive::{Allowance, Archive, Input, Walk, find};
+use crate::allowance::Allowance;
+use crate::archive::{Archive, Input, Walk, find, unpacked};
 use crate::bytes::Bytes;
 use crate::error::{Cause, Result, without_panic};
+use crate::kind::is_first_volume;
 use crate::siblings::Home;
-use crate::{Address, Error, Kind, Limits, Member, Model, Source};
+use crate::{Address, Error, Kind, Limits, Member, Model, Source, classify};
 
 /// Reads the model file at `path` with the default [`Reader`].
 pub fn read(path: impl AsRef<Path>) -> Result<Model, Error> {
@@ -29,7 +32,7 @@ pub struct Reader {
 impl Reader {
     /// Reads the model or part at `address`. An archive of one model stands for that model.
     pub fn open(&self, address: &Address) -> Result<Model, Error> {
-        let model = self.load(address)?.read()?;
+        let model = self.load(address)?.into_model()?;
         match &address.part {
             Some(name) => model.part_named(name).map_err(|cause| cause.in_model(address)),
             None => Ok(model),
@@ -42,8 +45,8 @@ impl Reader {
     pub fn read_bytes(&self, name: &str, bytes: Vec<u8>) -> Result<Model, Error> {
         let address = Address::from(Path::new(name));
         let source =
-            without_panic(|| Source::new(self, address.clone(), bytes.into(), Home::Nowhere));
-        source.map_err(|cause| cause.in_model(&address))?.read()
+            without_panic(|| Source::new(self, address.clone(), Bytes::from(bytes), Home::Nowhere));
+        source.map_err(|cause| cause.in_model(&address))?.into_model()
     }
 
     /// Fetches the bytes of the whole model at `address`.
@@ -61,21 +64,41 @@ impl Reader {
         path: &Path,
         mut visit: impl FnMut(Result<Member<'_>, Error>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
+        self.walk_files(path, |member| match member {
+            Ok(Member { kind: Kind::Other, .. }) => ControlFlow::Continue(()),
+            member => visit(member),
+        })
+    }
+
+    /// As [`Self::walk`], but with the files that are no models too. Clutter is still left out.
+    pub fn walk_files(
+        &self,
+        path: &Path,
+        mut visit: impl FnMut(Result<Member<'_>, Error>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
         let address = Address::from(path);
         let mut walk = || {
             let Some(archive) =
                 open_archive(path)?.filter(|archive| !archive.is_package(address.kind()))
             else {
-                let source = self.load_whole(&address)?;
-                let (kind, size) = (Kind::Model(source.format()), source.bytes().len() as u64);
-                let mut source = Some(source);
-                let load = &mut |_| source.take().ok_or(Cause::NoSurface);
-                return Ok(visit(Ok(Member { address: address.clone(), kind, size, load })));
+                let kind = Kind::Model(self.load_whole(&address)?.format());
+                let (size, home) = (path.metadata()?.len(), Home::Disk(path.to_owned()));
+                let take = &mut || self.read_file(path).map(unpacked);
+                let address = address.clone();
+                return Ok(visit(Ok(Member { address, kind, size, take, reader: self, home })));
             };
-            let allowance = &Allowance::new(&self.limits, archive.size());
+            let allowance = &Arc::new(Allowance::new(&self.limits, archive.size()));
             Walk { reader: self, allowance, visit: &mut visit }.run(&archive, &address, 0)
         };
-        without_panic(&mut walk).map(drop).map_err(|cause| cause.in_model(&address))
+        without_panic(&mut walk).map(drop).map_err(|cause| {
+            match cause {
+                Cause::Malformed { what, .. } if is_first_volume(path) => {
+                    Cause::Lacking(format!("{what}; one of its volumes may be missing"))
+                }
+                other => other,
+            }
+            .in_model(&address)
+        })
     }
 
     fn load_whole(&self, address: &Address) -> Result<Source> {
@@ -84,11 +107,11 @@ impl Reader {
         let (bytes, home) = match (archive, &address.member) {
             (Some(archive), Some(member)) => {
                 let allowance = Allowance::new(&self.limits, archive.size());
-                find(&archive, member, &allowance).map(|(bytes, home)| (bytes.into(), home))?
+                find(archive, member, Arc::new(allowance))?
             }
-            (None, Some(_)) => return Err(Cause::malformed("not an archive, or a damaged one")),
+            (None, Some(_)) => return Err(Cause::not_an_archive()),
             (Some(archive), None) if !archive.is_package(address.kind()) => {
-                return Source::only_model_in(self, &archive, address);
+                return Source::only_model_in(self, &archive, address, None);
             }
             _ => (self.read_file(&address.file)?, Home::Disk(address.file.clone())),
         };
@@ -109,7 +132,5 @@ impl Reader {
 }
 
 fn open_archive(path: &Path) -> Result<Option<Archive>> {
-    let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    Archive::open(&Input::disk(file, size))
+    Archive::open(Input::disk(path)?, classify(path))
 }

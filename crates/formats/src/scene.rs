@@ -11,6 +11,9 @@ use crate::parts::Object;
 use crate::surface::Surface;
 use crate::{Format, Limits, Model};
 
+/// A plate may well hold dozens of one detailed figure, so this many do not count as instancing.
+const FREE_COPIES: u64 = 50;
+
 /// A node may have several parents, and is then placed once for each.
 #[derive(Default)]
 pub(crate) struct Scene {
@@ -114,11 +117,12 @@ impl Scene {
         let mut measured = vec![Measured::NotYet; self.nodes.len()];
         let size = self.measure(&self.roots, 0, limits, &mut measured)?;
         check(size.nodes, limits.instances, "instances")?;
-        let stored =
-            |count: fn(&Surface) -> usize| self.shapes.iter().map(count).sum::<usize>() as u64;
-        let repeated = size.triangles.saturating_sub(stored(|shape| shape.triangles.len()));
+        let free = |count: fn(&Surface) -> usize| {
+            FREE_COPIES * self.shapes.iter().map(count).sum::<usize>() as u64
+        };
+        let repeated = size.triangles.saturating_sub(free(|shape| shape.triangles.len()));
         check(repeated, limits.repeated_triangles, "triangles from instancing")?;
-        let repeated = size.points.saturating_sub(stored(|shape| shape.points.len()));
+        let repeated = size.points.saturating_sub(free(|shape| shape.points.len()));
         check(repeated, limits.repeated_triangles, "vertices from instancing")?;
         limits.check_triangles(size.triangles.max(size.points / 3))?;
         Ok(size)

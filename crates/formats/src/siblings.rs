@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::Reader;
 use crate::address::path_from_bytes;
-use crate::archive::{Allowance, Archive, find, printed_name};
+use crate::archive::Shelf;
 use crate::bytes::Bytes;
 use crate::error::{Cause, Result};
 use crate::names::{escape, unescape};
@@ -17,7 +17,7 @@ pub(crate) enum Home {
     Nowhere,
     Disk(PathBuf),
     /// An archive, and the model's printed name in it.
-    Archive(Box<Archive>, String),
+    Archive(Arc<Shelf>, String),
 }
 
 type Fetched = Result<Arc<Bytes>>;
@@ -37,7 +37,7 @@ impl Siblings {
     /// The file at `reference`, a path from the model's folder.
     pub fn fetch(&self, reference: &[u8]) -> Fetched {
         let mut fetched = self.fetched.lock().unwrap_or_else(PoisonError::into_inner);
-        let fetch = || self.read(&with_slashes(reference)).map(Arc::new);
+        let fetch = || self.read(&with_slashes(reference));
         fetched.entry(reference.to_owned()).or_insert_with(fetch).clone()
     }
 
@@ -54,7 +54,7 @@ impl Siblings {
         paths
     }
 
-    fn read(&self, reference: &[u8]) -> Result<Bytes> {
+    fn read(&self, reference: &[u8]) -> Fetched {
         let shown = escape(&reference[..reference.len().min(200)]);
         let lacking = |why: &str| Cause::Lacking(format!("it refers to `{shown}`, {why}"));
         if is_url(reference) {
@@ -69,12 +69,12 @@ impl Siblings {
                 if !self.may_reach(model, &path) {
                     return Err(lacking("which is outside the library, and is not followed"));
                 }
-                self.reader.read_regular_file(&path)
+                self.reader.read_regular_file(&path).map(Arc::new)
             }
-            Home::Archive(archive, model) => {
+            Home::Archive(shelf, model) => {
                 let outside = || lacking("which is outside the archive, and is not followed");
-                self.read_member(archive, &member_beside(model, reference).ok_or_else(outside)?)
-                    .map(Bytes::from)
+                let found = shelf.fetch(&member_beside(model, reference).ok_or_else(outside)?);
+                found.and_then(|bytes| bytes.ok_or_else(|| lacking("which is missing")))
             }
         };
         outcome.map_err(|cause| match cause {
@@ -84,16 +84,6 @@ impl Siblings {
             Cause::Io { message, .. } => lacking(&format!("which cannot be read: {message}")),
             other => other,
         })
-    }
-
-    fn read_member(&self, archive: &Archive, name: &[u8]) -> Result<Vec<u8>> {
-        let allowance = Allowance::new(&self.reader.limits, archive.size());
-        if let Archive::Zip(zip) = archive
-            && let Some(index) = zip.position(name)
-        {
-            return zip.clone().read(index, &allowance);
-        }
-        Ok(find(archive, &printed_name(name), &allowance)?.0)
     }
 
     /// Links are resolved first, so neither they nor `..` lead out.

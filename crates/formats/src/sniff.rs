@@ -16,7 +16,7 @@ pub(crate) fn format_of(bytes: &[u8], named: Kind) -> Result<Format> {
         return Err(Cause::malformed("the file is empty"));
     }
     let start = decoded(&bytes[..bytes.len().min(START)]);
-    if let Some(format) = binary_format(bytes).or_else(|| text_format(&start)) {
+    if let Some(format) = binary_format(bytes, named).or_else(|| text_format(&start)) {
         return Ok(format);
     }
     let is_binary = start.trim_ascii().iter().take(256).any(|&byte| byte == 0);
@@ -33,15 +33,16 @@ pub(crate) fn format_of(bytes: &[u8], named: Kind) -> Result<Format> {
         }
         Kind::Model(format) => return Ok(format),
         Kind::Unreadable(name) => format!("{name} files cannot be read: export STEP, 3MF or STL"),
-        Kind::Archive => return Err(Cause::malformed("not an archive, or a damaged one")),
+        Kind::Archive => return Err(Cause::not_an_archive()),
         Kind::Clutter | Kind::Other => "not a model in any format that can be read".to_owned(),
     };
     Err(Cause::Unsupported(what))
 }
 
-fn binary_format(bytes: &[u8]) -> Option<Format> {
+fn binary_format(bytes: &[u8], named: Kind) -> Option<Format> {
     match bytes {
         _ if stl::has_binary_length(bytes) => Some(Format::Stl),
+        _ if named == Kind::Model(Format::Stl) && stl::has_binary_facet(bytes) => Some(Format::Stl),
         [b'g', b'l', b'T', b'F', _, 0, 0, 0, ..] => Some(Format::Gltf),
         _ if bytes.starts_with(b"Kaydara FBX Binary") => Some(Format::Fbx),
         // The main chunk, then the version or the editor's chunk.

@@ -190,13 +190,3 @@ fn entity(name: &str) -> Option<char> {
         _ => None,
     }
 }
-
-/// The next `N` numbers of a list, in which line ends are blanks.
-pub(crate) fn floats<const N: usize>(text: &mut Text) -> Result<[f64; N]> {
-    let mut numbers = [0.0; N];
-    for number in &mut numbers {
-        text.skip_space();
-        *number = text.float()?;
-    }
-    Ok(numbers)
-}

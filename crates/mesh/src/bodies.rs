@@ -26,7 +26,7 @@ impl Labels {
 impl Mesh {
     /// Groups the triangles that are linked by corners at the same place, in order of appearance.
     pub fn body_labels(&self) -> Labels {
-        let (places, place_of) = weld(self.offsets());
+        let (places, place_of) = weld(self.offsets(), self.triangles().len());
         let mut sets = DisjointSets((0..places.len() as u32).collect());
         for triangle in self.triangles() {
             sets.unite(triangle.map(|i| place_of[i as usize]));

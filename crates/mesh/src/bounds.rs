@@ -21,7 +21,7 @@ impl Bounds {
     }
 
     /// The box around the finite points that `triangles` use.
-    pub fn of_used(points: &[DVec3], triangles: &[[u32; 3]]) -> Self {
+    pub(crate) fn of_used(points: &[DVec3], triangles: &[[u32; 3]]) -> Self {
         let marked = points.iter().zip(used_vertices(triangles, points.len()));
         Self::around(marked.filter(|(p, used)| *used && p.is_finite()).map(|(&point, _)| point))
     }

@@ -149,7 +149,7 @@ impl Mesh {
 
     /// The same triangles, in the same order, with one vertex for each distinct position.
     pub fn welded(&self) -> Self {
-        let (offsets, new_index) = weld(&self.offsets);
+        let (offsets, new_index) = weld(&self.offsets, self.triangles.len());
         let triangles = self.triangles.iter().map(|t| t.map(|i| new_index[i as usize])).collect();
         Self { offsets, triangles, gaps: self.gaps.clone(), ..*self }
     }

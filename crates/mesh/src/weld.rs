@@ -5,25 +5,39 @@ use glam::Vec3;
 const VACANT: u32 = u32::MAX;
 
 /// The distinct positions in order of first appearance, and each vertex's index among them.
-pub(crate) fn weld(vertices: &[Vec3]) -> (Vec<Vec3>, Vec<u32>) {
-    // Open addressing over bare indices keeps the table at 4 bytes a slot, a third of them vacant.
-    let slots = (vertices.len() * 3 / 2).next_power_of_two().max(2);
-    let mut table = vec![VACANT; slots];
-    let mut distinct: Vec<Vec3> = Vec::with_capacity(vertices.len() / 4);
+///
+/// Room is first made for the positions of a closed surface of so many `triangles`.
+pub(crate) fn weld(vertices: &[Vec3], triangles: usize) -> (Vec<Vec3>, Vec<u32>) {
+    let expected = vertices.len().min(triangles / 2 + 2);
+    let mut distinct: Vec<Vec3> = Vec::with_capacity(expected);
+    // Open addressing over bare indices keeps the table at 4 bytes a slot, at least half of them vacant.
+    let mut table = vec![VACANT; (2 * expected).next_power_of_two()];
     let index_of = |&vertex: &Vec3| {
-        let mut slot = (hash(vertex) >> (64 - slots.ilog2())) as usize;
-        while table[slot] != VACANT {
-            if distinct[table[slot] as usize] == vertex {
-                return table[slot];
+        if 2 * distinct.len() >= table.len() {
+            table = vec![VACANT; 2 * table.len()];
+            for (index, &known) in distinct.iter().enumerate() {
+                *slot_of(known, &mut table, &distinct) = index as u32;
             }
-            slot = (slot + 1) & (slots - 1);
         }
-        table[slot] = distinct.len() as u32;
-        distinct.push(vertex);
-        table[slot]
+        let slot = slot_of(vertex, &mut table, &distinct);
+        if *slot == VACANT {
+            *slot = distinct.len() as u32;
+            distinct.push(vertex);
+        }
+        *slot
     };
     let indices = vertices.iter().map(index_of).collect();
     (distinct, indices)
+}
+
+/// The slot that has `vertex`, or else the vacant one where it belongs.
+#[inline(always)]
+fn slot_of<'a>(vertex: Vec3, table: &'a mut [u32], distinct: &[Vec3]) -> &'a mut u32 {
+    let mut slot = (hash(vertex) >> (64 - table.len().ilog2())) as usize;
+    while table[slot] != VACANT && distinct[table[slot] as usize] != vertex {
+        slot = (slot + 1) & (table.len() - 1);
+    }
+    &mut table[slot]
 }
 
 /// Only the high bits are well mixed.

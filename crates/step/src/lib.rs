@@ -23,7 +23,7 @@ pub use parts::fetch_parts;
 use reader::Reader;
 
 /// Rises whenever a file would give another mesh than before.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Fetches a file that an assembly names, by its path from the assembly's folder, or says why not.
 ///

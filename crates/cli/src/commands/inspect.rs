@@ -127,7 +127,7 @@ fn inspect(reader: &Reader, address: &Address, with_parts: bool) -> Vec<Line> {
     }
     let walked = reader.walk(&address.file, |member| {
         let source = member.and_then(Member::load);
-        add(source.and_then(|source| Ok((source.address().clone(), source.read()?))));
+        add(source.and_then(|source| Ok((source.address().clone(), source.into_model()?))));
         ControlFlow::Continue(())
     });
     lines.extend(walked.err().map(Line::from));

@@ -2,9 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::bytes::Bytes;
+use crate::kind::is_first_volume;
 
 /// A seekable reader whose clones share the bytes, each with a position of its own.
 pub(crate) enum Input {
@@ -12,9 +14,11 @@ pub(crate) enum Input {
     Memory(Cursor<SharedBytes>),
 }
 
+/// One file, or the volumes that one was cut into.
 #[derive(Clone)]
 pub(crate) struct SharedFile {
-    file: Arc<Mutex<File>>,
+    /// Each with the place where it starts.
+    volumes: Arc<[(u64, Mutex<File>)]>,
     size: u64,
     at: u64,
 }
@@ -26,9 +30,18 @@ pub(crate) struct SharedBytes(Arc<Bytes>);
 const BUFFER_BYTES: usize = 64 << 10;
 
 impl Input {
-    pub fn disk(file: File, size: u64) -> Self {
-        let file = SharedFile { file: Arc::new(Mutex::new(file)), size, at: 0 };
-        Self::Disk(BufReader::with_capacity(BUFFER_BYTES, file))
+    /// Opens `path`, and after `a.7z.001` also `a.7z.002` and so on.
+    pub fn disk(path: &Path) -> io::Result<Self> {
+        let later = (2..).map(|number| path.with_extension(format!("{number:03}")));
+        let later = later.take_while(|next| is_first_volume(path) && next.is_file());
+        let (mut volumes, mut size) = (Vec::new(), 0);
+        for path in [path.to_owned()].into_iter().chain(later) {
+            let (start, file) = (size, File::open(path)?);
+            size += file.metadata()?.len();
+            volumes.push((start, Mutex::new(file)));
+        }
+        let file = SharedFile { volumes: volumes.into(), size, at: 0 };
+        Ok(Self::Disk(BufReader::with_capacity(BUFFER_BYTES, file)))
     }
 
     pub fn memory(bytes: Arc<Bytes>) -> Self {
@@ -82,8 +95,10 @@ impl Seek for Input {
 
 impl Read for SharedFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(self.at.min(self.size)))?;
+        let at = self.at.min(self.size);
+        let (start, file) = &self.volumes[self.volumes.partition_point(|v| v.0 <= at) - 1];
+        let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(at - start))?;
         file.read(buffer).inspect(|&length| self.at += length as u64)
     }
 }

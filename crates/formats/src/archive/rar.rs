@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use rars::{Archive, ArchiveMemberMeta, ArchiveReadOptions, ErrorKind, ExtractionDecision};
 
-use super::container::{Entry, Visit, encrypted};
-use super::{Allowance, Input};
+use super::Input;
+use super::container::{Entry, Unpack, Visit, encrypted, split, unpacked};
+use crate::allowance::Allowance;
 use crate::error::{Cause, Result};
 
 pub(super) const MAGIC: &[u8] = b"Rar!\x1A\x07";
@@ -25,12 +26,12 @@ pub(super) fn for_each(input: Input, allowance: &Allowance, visit: Visit) -> Res
         return for_each_solid(&archive, options, allowance, visit);
     }
     for (index, member) in archive.members().enumerate() {
-        let read = &mut || {
+        let take = &mut || {
             check_whole(&member.meta)?;
             allowance.charge_entry(member.meta.unpacked_size, member.meta.packed_size.min(size))?;
-            Ok(archive.read_member_at_with_options(index, options)?.unwrap_or_default())
+            Ok(unpacked(archive.read_member_at_with_options(index, options)?.unwrap_or_default()))
         };
-        if offer(&member.meta, read, visit).is_break() {
+        if offer(&member.meta, take, visit).is_break() {
             break;
         }
     }
@@ -45,13 +46,13 @@ fn for_each_solid(
     allowance: &Allowance,
     visit: Visit,
 ) -> Result<()> {
-    let (sink, mut unpacked, mut refusal) = (Sink::default(), None, Ok(()));
+    let (sink, mut last, mut refusal) = (Sink::default(), None, Ok(()));
     let mut hand_over = |meta: Option<ArchiveMemberMeta>| match meta {
-        Some(meta) => offer(&meta, &mut || Ok(sink.0.take()), visit),
+        Some(meta) => offer(&meta, &mut || Ok(unpacked(sink.0.take())), visit),
         None => ControlFlow::Continue(()),
     };
     archive.extract_with_control(options, |member| {
-        if hand_over(unpacked.take()).is_break() {
+        if hand_over(last.take()).is_break() {
             return Ok(ExtractionDecision::Stop);
         }
         if member.meta.is_directory || member.meta.is_redirection {
@@ -63,27 +64,27 @@ fn for_each_solid(
             return Ok(ExtractionDecision::Stop);
         }
         sink.0.borrow_mut().clear();
-        unpacked = Some(member.meta.clone());
+        last = Some(member.meta.clone());
         Ok(ExtractionDecision::Extract(Box::new(sink.clone())))
     })?;
-    _ = hand_over(unpacked);
+    _ = hand_over(last);
     refusal
 }
 
 fn offer(
     meta: &ArchiveMemberMeta,
-    read: &mut dyn FnMut() -> Result<Vec<u8>>,
+    take: &mut dyn FnMut() -> Result<Unpack>,
     visit: Visit,
 ) -> ControlFlow<()> {
     match meta.is_directory || meta.is_redirection {
         true => ControlFlow::Continue(()),
-        false => visit(Entry { name: &meta.name, size: meta.unpacked_size, read }),
+        false => visit(Entry { name: &meta.name, size: meta.unpacked_size, take }),
     }
 }
 
 fn check_whole(meta: &ArchiveMemberMeta) -> Result<()> {
     if meta.is_split_before || meta.is_split_after {
-        return Err(Cause::Unsupported("it is split over several volumes: unpack them".to_owned()));
+        return Err(split());
     }
     if meta.is_encrypted { Err(encrypted()) } else { Ok(()) }
 }
@@ -115,7 +116,7 @@ impl From<rars::Error> for Cause {
             ErrorKind::Io | ErrorKind::SourceChanged => {
                 Self::Io { kind: io::ErrorKind::Other, message }
             }
-            _ => Self::malformed(format!("damaged or cut short: {message}")),
+            _ => Self::damaged(message),
         }
     }
 }

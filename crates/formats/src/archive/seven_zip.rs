@@ -4,8 +4,9 @@ use std::io::Read;
 
 use sevenz_rust2::{Archive, ArchiveEntry, BlockDecoder, Error, Password};
 
-use super::container::{Entry, Visit, encrypted};
-use super::{Allowance, Input};
+use super::Input;
+use super::container::{Entry, Visit, encrypted, unpacked};
+use crate::allowance::{Allowance, read_entry};
 use crate::error::{Cause, Result};
 
 pub(super) const MAGIC: &[u8] = b"7z\xBC\xAF\x27\x1C";
@@ -26,21 +27,30 @@ pub(super) fn for_each(mut input: Input, allowance: &Allowance, visit: Visit) ->
             &mut input,
         );
         // A block is one stream. What is passed over is still unpacked, unless nothing follows it.
-        let mut left = decoder.entry_count();
+        let entries = &archive.files[archive.stream_map.block_first_file_index[block]..];
+        let mut left = entries[..decoder.entry_count()].iter();
         let mut ending = None;
-        decoder.for_each_entries(&mut |entry: &ArchiveEntry, data: &mut dyn Read| {
+        let decoded = decoder.for_each_entries(&mut |entry: &ArchiveEntry, data: &mut dyn Read| {
             let (name, size) = (entry.name.as_bytes(), entry.size);
-            let read = &mut || allowance.read_entry(&mut *data, size);
+            let take = &mut || read_entry(&mut *data, size, &allowance.limits).map(unpacked);
             if let Err(refusal) = allowance.charge(size) {
                 ending = Some(Err(refusal));
-            } else if is_file(entry) && visit(Entry { name, size, read }).is_break() {
+            } else if is_file(entry) && visit(Entry { name, size, take }).is_break() {
                 ending = Some(Ok(()));
             }
-            left = left.saturating_sub(1);
-            Ok(ending.is_none() && left > 0)
-        })?;
+            left.next();
+            Ok(ending.is_none() && left.len() > 0)
+        });
         if let Some(ending) = ending {
             return ending;
+        }
+        // A block that is locked or damaged takes its own files with it, and no others.
+        let Err(cause) = decoded.map_err(Cause::from) else { continue };
+        for entry in left.filter(|entry| is_file(entry)) {
+            let take = &mut || Err(cause.clone());
+            if visit(Entry { name: entry.name.as_bytes(), size: entry.size, take }).is_break() {
+                return Ok(());
+            }
         }
     }
     Ok(())
@@ -62,7 +72,8 @@ impl From<Error> for Cause {
                 Self::Unsupported(format!("the 7z method {method} cannot be read"))
             }
             Error::MaxMemLimited { .. } => Self::OverLimit(error.to_string()),
-            other => Self::malformed(format!("damaged or cut short: {other}")),
+            Error::Other(why) => Self::damaged(why),
+            other => Self::damaged(other),
         }
     }
 }

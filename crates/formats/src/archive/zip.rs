@@ -3,8 +3,10 @@
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::container::{Entry, Visit, encrypted};
-use super::{Allowance, Input};
+use super::Input;
+use super::container::{Entry, Unpack, Visit, encrypted, split};
+use crate::allowance::{Allowance, read_entry};
+use crate::bytes::Bytes;
 use crate::error::{Cause, Result};
 use crate::{Format, Kind};
 
@@ -21,7 +23,7 @@ impl Zip {
 
     /// A package may keep its model anywhere, so a file `named` 3MF needs only its relationships.
     pub fn is_package(&self, named: Kind) -> bool {
-        let has = |name: &[u8]| self.archive.index_for_name_raw(name).is_some();
+        let has = |name: &[u8]| self.position(name).is_some();
         has(b"3D/3dmodel.model")
             || (has(b"_rels/.rels")
                 && (named == Kind::Model(Format::ThreeMf) || self.has_folder("3D")))
@@ -45,17 +47,21 @@ impl Zip {
             .or_else(|| self.archive.file_names_raw().position(is_it))
     }
 
-    pub fn read(&mut self, index: usize, allowance: &Allowance) -> Result<Vec<u8>> {
+    pub fn read(&self, index: usize, allowance: &Allowance) -> Result<Bytes> {
+        self.take(index, allowance)?()
+    }
+
+    fn take(&self, index: usize, allowance: &Allowance) -> Result<Unpack> {
         let entry = self.archive.by_index_data(index)?;
         if entry.encrypted() {
             return Err(encrypted());
         }
-        let size = entry.size();
+        let (size, limits, mut archive) = (entry.size(), allowance.limits, self.archive.clone());
         allowance.charge_entry(size, entry.compressed_size().min(self.size))?;
-        allowance.read_entry(self.archive.by_index(index)?, size)
+        Ok(Box::new(move || read_entry(archive.by_index(index)?, size, &limits)))
     }
 
-    pub(super) fn for_each(&mut self, allowance: &Allowance, visit: Visit) -> Result<()> {
+    pub(super) fn for_each(&self, allowance: &Allowance, visit: Visit) -> Result<()> {
         for index in 0..self.archive.len() {
             let entry = self.archive.by_index_data(index)?;
             if !entry.is_file() {
@@ -66,7 +72,7 @@ impl Zip {
                 Err(_) => entry.name()?.into_owned(),
             };
             let (name, size) = (name.as_bytes(), entry.size());
-            if visit(Entry { name, size, read: &mut || self.read(index, allowance) }).is_break() {
+            if visit(Entry { name, size, take: &mut || self.take(index, allowance) }).is_break() {
                 break;
             }
         }
@@ -77,10 +83,15 @@ impl Zip {
 impl From<ZipError> for Cause {
     fn from(error: ZipError) -> Self {
         match error {
-            ZipError::Io(error) => error.into(),
-            ZipError::InvalidArchive(why) => {
-                Self::malformed(format!("damaged or cut short: {why}"))
+            ZipError::Io(error) if error.kind() == std::io::ErrorKind::Unsupported => {
+                Self::Unsupported(error.to_string())
             }
+            ZipError::Io(error) => error.into(),
+            ZipError::InvalidArchive(why) if why.contains("EOCD") => {
+                Self::damaged("the zip's list of files is missing from its end")
+            }
+            ZipError::InvalidArchive(why) => Self::damaged(why),
+            ZipError::UnsupportedArchive(why) if why.contains("disk") => split(),
             other => Self::Unsupported(other.to_string()),
         }
     }

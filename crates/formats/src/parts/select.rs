@@ -9,14 +9,25 @@ use super::measures::{Measures, Signature};
 use crate::names::{UniqueNames, escape};
 use crate::{Format, Model};
 
-/// A model gives at most this many parts: the largest.
-const MOST_PARTS: usize = 200;
 /// A piece is a crumb if its diagonal is under this share of the largest piece's.
 const CRUMB: f64 = 0.02;
 /// A piece more open than this is a patch of some larger surface.
 const PATCH: f64 = 0.5;
 /// A piece with more than this share of the area is as good as the whole.
 const NEARLY_ALL: f64 = 0.999;
+
+/// How many pieces of a model to keep, and how small.
+struct Rule {
+    /// The largest are kept.
+    most_parts: usize,
+    /// A piece with this diagonal is no crumb, whatever it stands beside.
+    least_diagonal: f64,
+}
+
+/// For the bodies of a mesh and the meshes of an artist's scene, of which most are details.
+const DETAILS: Rule = Rule { most_parts: 200, least_diagonal: f64::INFINITY };
+/// For the solids of an assembly and the objects of a plate, in millimetres. A screw is a part.
+const COMPONENTS: Rule = Rule { most_parts: 1000, least_diagonal: 2.0 };
 
 /// A piece of a model.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,16 +57,23 @@ pub(crate) fn of(model: &Model) -> Vec<Part> {
         }
         of_triangle.resize(mesh.triangles().len(), objects.len() as u32 - 1);
         let labels = Labels { of_triangle, count: objects.len() };
-        let parts = select(mesh, &labels, |label| &objects[label].name);
+        let is_engineered = matches!(model.format, Format::Step | Format::ThreeMf);
+        let rule = if is_engineered { COMPONENTS } else { DETAILS };
+        let parts = select(mesh, &labels, rule, |label| &objects[label].name);
         if !parts.is_empty() {
             return parts;
         }
     }
     let holds_solids = matches!(model.format, Format::Stl | Format::ThreeMf | Format::Step);
-    select(mesh, &things(mesh, holds_solids), |_| "")
+    select(mesh, &things(mesh, holds_solids), DETAILS, |_| "")
 }
 
-fn select<'a>(mesh: &Mesh, labels: &Labels, name_of: impl Fn(usize) -> &'a str) -> Vec<Part> {
+fn select<'a>(
+    mesh: &Mesh,
+    labels: &Labels,
+    rule: Rule,
+    name_of: impl Fn(usize) -> &'a str,
+) -> Vec<Part> {
     if labels.count < 2 {
         return Vec::new();
     }
@@ -64,7 +82,7 @@ fn select<'a>(mesh: &Mesh, labels: &Labels, name_of: impl Fn(usize) -> &'a str) 
     let mut pieces: Vec<_> = (0..labels.count).filter(|&i| measures[i].triangles >= 4).collect();
     pieces.retain(|&i| measures[i].openness() < PATCH);
     let largest = pieces.iter().map(|&i| measures[i].diagonal()).fold(0.0, f64::max);
-    pieces.retain(|&i| measures[i].diagonal() >= CRUMB * largest);
+    pieces.retain(|&i| measures[i].diagonal() >= rule.least_diagonal.min(CRUMB * largest));
     if pieces.len() == 1 && measures[pieces[0]].area > NEARLY_ALL * area {
         return Vec::new();
     }
@@ -76,7 +94,7 @@ fn select<'a>(mesh: &Mesh, labels: &Labels, name_of: impl Fn(usize) -> &'a str) 
         let signature = Signature::of(mesh, &groups[piece], &measures[piece]);
         match distinct.iter().position(|(known, _)| known.matches(&signature)) {
             Some(at) => distinct[at].1.push(piece),
-            None if distinct.len() < MOST_PARTS => distinct.push((signature, vec![piece])),
+            None if distinct.len() < rule.most_parts => distinct.push((signature, vec![piece])),
             None => break,
         }
     }

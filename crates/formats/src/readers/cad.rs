@@ -1,12 +1,22 @@
 //! STEP and IGES, which `shapeseek_step` turns into meshes.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use shapeseek_step::{Assembly, Error};
 
+use crate::bytes::Bytes;
 use crate::error::{Cause, Result};
 use crate::scene::{Node, Scene};
-use crate::siblings::Siblings;
+use crate::siblings::{Home, Siblings};
 use crate::surface::Surface;
-use crate::{Format, Limits, Model, Unit};
+use crate::text::decoded;
+use crate::{Format, Limits, Model, Reader, Source, Unit};
+
+/// Whether OpenCASCADE, which reads IGES and some STEP, is installed. Each call starts Python.
+pub fn has_opencascade() -> bool {
+    shapeseek_step::OpenCascade::shared().is_installed()
+}
 
 pub(crate) fn read_step(bytes: &[u8], siblings: &Siblings) -> Result<Model> {
     let assembly = shapeseek_step::read_step(bytes, &mut |path| fetch(siblings, path))?;
@@ -23,8 +33,16 @@ pub(crate) fn fetch_parts(bytes: &[u8], siblings: &Siblings) -> Result<()> {
     Ok(())
 }
 
+/// A part may be compressed, as the assembly itself may.
 fn fetch(siblings: &Siblings, path: &str) -> Result<Vec<u8>, String> {
-    siblings.fetch(path.as_bytes()).map(|bytes| bytes.to_vec()).map_err(|cause| cause.to_string())
+    let unpacked = |bytes: Arc<Bytes>| {
+        // Each of thousands of parts could be a small bomb, so none has much for free.
+        let limits = Limits { free_expansion: 1 << 20, ..siblings.reader.limits };
+        let reader = Reader { limits, ..Reader::default() };
+        let source = Source::new(&reader, Path::new(path).into(), bytes, Home::Nowhere)?;
+        Ok(decoded(source.bytes()).into_owned())
+    };
+    siblings.fetch(path.as_bytes()).and_then(unpacked).map_err(|cause| cause.to_string())
 }
 
 fn into_model(assembly: Assembly, format: Format, limits: &Limits) -> Result<Model> {

@@ -1,10 +1,11 @@
 //! Wavefront OBJ. Only vertices, faces and names are read; materials are never opened.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::FxHashSet;
 
-use crate::error::{Result, out_of_range};
+use crate::error::{Cause, Result, out_of_range};
 use crate::parts::Object;
 use crate::surface::Surface;
 use crate::text::{Line, Text, read_stretches};
@@ -13,15 +14,23 @@ use crate::{Format, Limits, Model};
 /// Starts the name of an object that came from a `g` line. No line of the file can hold it.
 const GROUP: char = '\n';
 
+const FREE_FORM: &str = "its free-form surfaces cannot be read: export polygons, or STEP";
+
 pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Model> {
     let text = Text::new(bytes);
     let total = OnceLock::new();
     let all_vertices = || *total.get_or_init(|| count_vertices(text));
     let may_end = |before: &[u8]| before.len() > 3 && !before[before.len() - 4..].contains(&b'\\');
-    let read = |stretch, earlier| read_stretch(stretch, earlier, &all_vertices);
+    let free_forms = AtomicUsize::new(0);
+    let read = |stretch, earlier| read_stretch(stretch, earlier, &all_vertices, &free_forms);
     let mut surface = Surface::concatenate(read_stretches(text, may_end, count_vertices, read)?);
     settle_names(&mut surface.objects);
-    surface.into_model(Format::Obj, limits)
+    let lost_faces = free_forms.into_inner();
+    if lost_faces > 0 && surface.triangles.is_empty() {
+        return Err(Cause::Unsupported(format!("no surface: {FREE_FORM}")));
+    }
+    let loss = (lost_faces > 0).then(|| FREE_FORM.to_owned());
+    Ok(Model { lost_faces, loss, ..surface.into_model(Format::Obj, limits)? })
 }
 
 fn count_vertices(mut text: Text) -> usize {
@@ -32,7 +41,12 @@ fn count_vertices(mut text: Text) -> usize {
     count
 }
 
-fn read_stretch(mut text: Text, earlier: usize, all: &impl Fn() -> usize) -> Result<Surface> {
+fn read_stretch(
+    mut text: Text,
+    earlier: usize,
+    all: &impl Fn() -> usize,
+    free_forms: &AtomicUsize,
+) -> Result<Surface> {
     let (mut surface, mut corners) = (Surface::default(), Vec::new());
     while text.skip_to_content() {
         if let [statement, b' ' | b'\t' | b'\\', ..] = *text.rest() {
@@ -54,6 +68,8 @@ fn read_stretch(mut text: Text, earlier: usize, all: &impl Fn() -> usize) -> Res
                 }
                 _ => {}
             }
+        } else if let [b's', b'u', b'r', b'f', ..=b' ', ..] = text.rest() {
+            free_forms.fetch_add(1, Relaxed);
         }
         text.rest_of_line();
     }
@@ -107,7 +123,12 @@ fn read_corner(text: &mut Text, so_far: usize, all: &impl Fn() -> usize) -> Resu
     let start = *text;
     let sign = text.peek();
     text.at += usize::from(sign == b'-' || sign == b'+');
-    let number = text.digits().filter(|_| matches!(text.peek(), 0..=b' ' | b'/' | b'#' | b'\\'));
+    let number = text.digits();
+    // Scripts that keep indices in arrays of floats write `7.0`.
+    if text.take(b".") {
+        text.skip_run(b'0'..=b'0');
+    }
+    let number = number.filter(|_| matches!(text.peek(), 0..=b' ' | b'/' | b'#' | b'\\'));
     let number = number.ok_or_else(|| start.expected("a vertex index"))? as i64;
     if text.peek() == b'/' {
         text.skip_run(b'-'..=b'9');

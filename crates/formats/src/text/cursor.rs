@@ -158,6 +158,17 @@ impl<'a> Text<'a> {
         Ok(DVec3::new(self.float()?, self.float()?, self.float()?))
     }
 
+    /// The next `N` numbers, on any lines.
+    #[inline]
+    pub fn floats<const N: usize>(&mut self) -> Result<[f64; N]> {
+        let mut numbers = [0.0; N];
+        for number in &mut numbers {
+            self.skip_space();
+            *number = self.float()?;
+        }
+        Ok(numbers)
+    }
+
     /// The digits that come next, whatever follows them.
     #[inline(always)]
     pub fn digits(&mut self) -> Option<u64> {

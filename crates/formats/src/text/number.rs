@@ -111,6 +111,8 @@ pub(crate) fn any_float(text: &[u8]) -> Option<(f64, usize)> {
         }
         word = &word[..at];
     }
+    // A comma before a blank parts two numbers.
+    let (length, word) = (word.len(), word.strip_suffix(b",").unwrap_or(word));
     let mut padded = [b' '; 64];
     let spelling = padded.get_mut(..word.len()).map(|start| {
         start.copy_from_slice(word);
@@ -122,14 +124,14 @@ pub(crate) fn any_float(text: &[u8]) -> Option<(f64, usize)> {
         });
     });
     // The same digits must give the same value wherever they stand, or vertices would not weld.
-    if let Some((value, length, _)) = spelling.and_then(|()| plain_float(&padded))
-        && length == word.len()
+    if let Some((value, taken, _)) = spelling.and_then(|()| plain_float(&padded))
+        && taken == word.len()
     {
         return Some((value, length));
     }
     let spelling = str::from_utf8(spelling.map_or(word, |()| &padded[..word.len()])).ok()?;
     let without_payload = spelling.split_once('(').map_or(spelling, |(nan, _)| nan);
-    Some((without_payload.parse().ok()?, word.len()))
+    Some((without_payload.parse().ok()?, length))
 }
 
 #[cfg(test)]

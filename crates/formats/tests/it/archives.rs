@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use shapeseek_formats::{Address, Limits, Member, Reader};
+use shapeseek_formats::{Address, Kind, Limits, Member, Reader, classify};
 
 use crate::support::*;
 
@@ -25,12 +25,12 @@ fn listing(reader: &Reader, path: &Path) -> Vec<String> {
     lines.iter().map(|line| line.replace(path.to_str().unwrap(), "")).collect()
 }
 
-fn listing_of(name: &str, bytes: Vec<u8>) -> Vec<String> {
+pub fn listing_of(name: &str, bytes: Vec<u8>) -> Vec<String> {
     let limits = Limits { free_expansion: 1 << 20, ..Limits::default() };
     listing(&Reader { limits, ..Reader::default() }, &Folder::new().write(name, bytes))
 }
 
-fn tarred(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn tarred(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut tar = tar::Builder::new(Vec::new());
     for (name, bytes) in files {
         let mut header = tar::Header::new_gnu();
@@ -53,6 +53,56 @@ fn every_kind_of_archive_is_read_on_disk_and_nested() {
             ["a/box.obj: 22", "twice.obj: 88"].map(|rest| format!("!in.zip!{name}!{rest}"));
         assert_eq!(listing_of("out.tgz", gzipped(&tarred(&[("in.zip", &inner)]))), expected);
     }
+}
+
+#[test]
+fn rarer_ways_of_packing_are_read() {
+    for name in ["box-ppmd.zip", "box-xz.zip", "box.tar.zst"] {
+        assert_eq!(listing(&Reader::default(), &fixture(name)), ["!box.obj: 22"], "{name}");
+    }
+    let zip = zipped(&[("a.obj", obj().as_bytes())]);
+    for start in ["PK00", "a program that unpacks it"] {
+        assert_eq!(listing_of("a.zip", [start.as_bytes(), &zip].concat()), ["!a.obj: 22"]);
+    }
+    let packed = std::fs::read(fixture("box.obj.xz")).unwrap();
+    assert_eq!(listing_of("a.zip", zipped(&[("a.obj.xz", &packed)])), ["!a.obj.xz: 22"]);
+}
+
+#[test]
+fn numbered_volumes_are_one_archive() {
+    let (whole, folder) = (std::fs::read(fixture("boxes.7z")).unwrap(), Folder::new());
+    let write = |(n, piece)| folder.write(format!("a.7z.{:03}", n + 1), piece);
+    let volumes: Vec<_> = whole.chunks(whole.len() / 3 + 1).enumerate().map(write).collect();
+    assert_eq!(
+        volumes.iter().map(classify).collect::<Vec<_>>(),
+        [Kind::Archive, Kind::Other, Kind::Other]
+    );
+    assert_eq!(listing(&Reader::default(), &volumes[0]), ["!a/box.obj: 22", "!twice.obj: 88"]);
+
+    std::fs::remove_file(&volumes[2]).unwrap();
+    let error = Reader::default().walk(&volumes[0], |_| ControlFlow::Continue(())).unwrap_err();
+    assert!(error.cause.is_passing() && error.to_string().ends_with("volumes may be missing"));
+}
+
+#[test]
+fn a_locked_block_of_a_7z_costs_only_its_own_files() {
+    assert_eq!(
+        listing(&Reader::default(), &fixture("half-locked.7z")),
+        ["!box.obj: 22", "!a.obj: it is locked with a password"]
+    );
+}
+
+#[test]
+fn other_files_are_given_on_request() {
+    let (folder, mut found) = (Folder::new(), Vec::new());
+    let inner = zipped(&[("notes.txt", b"print it"), ("._notes.txt", b"junk")]);
+    let path = folder.write("a.zip", zipped(&[("in.zip", &inner)]));
+    let walked = Reader::default().walk_files(&path, |member| {
+        let member = member.unwrap();
+        found.push((member.address.member.clone().unwrap(), member.bytes().unwrap()));
+        ControlFlow::Continue(())
+    });
+    assert_eq!((walked, found), (Ok(()), vec![("in.zip!notes.txt".into(), b"print it".into())]));
 }
 
 #[test]
@@ -115,6 +165,12 @@ fn compressed_step_is_read_from_gzip_and_zip() {
         read("a.stpz", gzipped(&text)) == plain
             && read("a.stpZ", zipped(&[("a.stp", &text)])) == plain
     );
+
+    let assembly = "ISO-10303-21;DATA;#1=PRODUCT_DEFINITION('','',$,$);#2=DOCUMENT_FILE('a.stpz');\
+        #3=APPLIED_DOCUMENT_REFERENCE(#2,'',(#1));ENDSEC;END-ISO-10303-21;";
+    let folder = Folder::new();
+    folder.write("a.stpz", gzipped(&text));
+    assert!(shapeseek_formats::read(folder.write("top.stp", assembly)).unwrap().mesh == plain.mesh);
 }
 
 #[test]

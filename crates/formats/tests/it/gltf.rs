@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use shapeseek_formats::{Address, Reader};
 
+use crate::archives::{listing_of, tarred};
 use crate::support::*;
 
 /// A document that starts as one node showing the box, with positions in accessor 0.
@@ -151,9 +152,9 @@ fn default_morph_weights_and_skins_apply() {
 }
 
 #[test]
-fn whole_numbers_may_have_a_point_and_nulls_are_absent() {
+fn whole_numbers_may_have_a_point_and_null_or_minus_one_is_absent() {
     let mut asset = Asset::new();
-    asset.json["nodes"][0] = json!({"mesh": 0.0, "name": "box", "children": null});
+    asset.json["nodes"][0] = json!({"mesh": 0.0, "name": "box", "children": null, "skin": -1});
     assert_box(&read("a.glb", asset.glb()));
 }
 
@@ -223,6 +224,47 @@ fn buffers_come_from_beside_the_model_and_count_in_its_hash() {
         "a.zip",
         zipped(&[("box.bin", &asset.data), ("scene/a.gltf", text.as_bytes())]),
     ));
+}
+
+#[test]
+fn buffers_are_found_anywhere_in_an_archive_that_is_read_from_its_start() {
+    let scaled = |scale: f32| {
+        let mut asset = Asset::new();
+        asset.data.splice(
+            ..96,
+            CORNERS.as_flattened().iter().flat_map(|&c| (f32::from(c) * scale).to_le_bytes()),
+        );
+        asset.data
+    };
+    let model = |uri| Asset::new().referring_to(uri).into_bytes();
+    let files = [
+        ("b.bin", scaled(2.0)),
+        ("1.gltf", model("c.bin")),
+        ("2.gltf", model("B.bin")),
+        ("3.gltf", model("none.bin")),
+        ("4.gltf", model("b.bin")),
+        ("5.gltf", model("D.BIN")),
+        ("c.bin", scaled(1.0)),
+        ("B.bin", scaled(3.0)),
+        ("d.bin", scaled(4.0)),
+    ];
+    let tar = tarred(&files.each_ref().map(|(name, bytes)| (*name, &bytes[..])));
+    let missing = "!3.gltf: it refers to `none.bin`, which is missing";
+    assert_eq!(
+        listing_of("a.tgz", gzipped(&tar)),
+        ["!1.gltf: 22", "!2.gltf: 198", missing, "!4.gltf: 88", "!5.gltf: 352"]
+    );
+}
+
+#[test]
+fn small_bombs_in_one_archive_add_up() {
+    let mut asset = Asset::new();
+    asset.json["accessors"][1] = json!({"componentType": 5125, "count": 240_000});
+    let (bomb, names) = (asset.glb(), (0..30).map(|n| format!("{n}.glb")).collect::<Vec<_>>());
+    let files: Vec<_> = names.iter().map(|name| (&name[..], &bomb[..])).collect();
+    let lines = listing_of("a.tgz", gzipped(&tarred(&files)));
+    assert_eq!(lines[0], "!0.glb: no surface");
+    assert!(lines.len() < 5 && lines.last().unwrap().contains("200 times"), "{lines:?}");
 }
 
 #[test]

@@ -40,6 +40,54 @@ fn binary_stl_is_known_whatever_its_header_count_or_tail() {
 }
 
 #[test]
+fn facets_beyond_the_count_are_read_but_padding_is_not() {
+    let with = |header, count, tail: &[u8]| [&binary_stl(header, count), tail].concat();
+    for bytes in [
+        with("", 6, b""),
+        with("", 0, b"\r\n"),
+        with("", 12, &[0; 100]),
+        with("", 12, &[b' '; 100]),
+        with("", 12, &b"made by a".repeat(50)),
+        with("ply to stl", 12, b"\n"),
+        with("v 1.0 of an exporter", 12, b"\n"),
+        with("solid with a facet, loop and vertex", 12, b"\n"),
+    ] {
+        let model = read("a.stl", bytes);
+        assert_box(&model);
+        assert_eq!(model.mesh.dropped(), Default::default());
+    }
+}
+
+#[test]
+fn a_large_binary_stl_is_the_same_when_its_memory_is_given_up() {
+    let one = binary_stl("", 12 * 30_000);
+    let path = Folder::new();
+    let path = path.write("a.stl", [&one[..84], &one[84..].repeat(30_000)].concat());
+    let source = shapeseek_formats::Reader::default().load(&path.into()).unwrap();
+    let kept = source.read().unwrap();
+    assert_eq!(kept.mesh.triangles().len(), 360_000);
+    assert!(source.into_model().unwrap() == kept);
+}
+
+#[test]
+fn a_text_stl_may_part_its_numbers_in_any_way_and_have_collapsed_facets() {
+    let text = format!("solid\n{}endsolid\n", facets(0));
+    assert_box(&read("a.stl", text.replace(' ', "\n")));
+    assert_box(&read("a.stl", text.replace("0 ", "0.0, ")));
+    let line = "facet\nouter loop\nvertex 0 0 0\nvertex 9 9 9\nendloop\nendfacet\nendsolid";
+    let model = read("a.stl", text.replace("endsolid", line));
+    assert_box(&model);
+    assert_eq!(model.mesh.dropped().degenerate, 1);
+}
+
+#[test]
+fn free_form_surfaces_of_an_obj_are_counted_as_lost() {
+    let patch = "cstype bezier\ndeg 1 1\nsurf 0 1 0 1 1 2 3 4\nend\n";
+    assert_eq!(read("a.obj", obj() + patch).lost_faces, 1);
+    assert_refused("a.obj", "v 0 0 0\n".repeat(4) + patch, "free-form surfaces");
+}
+
+#[test]
 fn every_solid_of_a_text_stl_is_read() {
     let text =
         format!("solid\n{}end solid\nsolid six vertex box\n{}endsolid\n", facets(0), facets(4));
@@ -67,6 +115,8 @@ fn obj_takes_every_form_of_index_and_line() {
     assert_box(&read("a.obj", format!("mtllib missing.mtl\n{}", each(QUADS, quad))));
 
     let text = obj();
+    assert_box(&read("a.obj", text.replace("f 1 2 4 3", "f 1.0 2.000 4. 3.0")));
+    assert_refused("a.obj", text.replace("f 1 2", "f 1.5 2"), "`1.5`");
     let (points, faces) = text.split_at(text.find('f').unwrap());
     assert_box(&read("a.obj", format!("{faces}{points}")));
     let padding = "# enough text after the faces for the fast path to be tried\n".repeat(4);
@@ -82,6 +132,7 @@ fn concave_polygons_are_ear_clipped() {
         ("a.obj", each(ELL, |p| format!("v {p}\n")) + "f 1 2 3 4 5 6\n"),
         ("a.off", format!("OFF\n6 1 0\n{points}{face}")),
         ("a.ply", format!("{ply}{points}{face}")),
+        ("a.ply", format!("{ply}{points}{face}").replace("vertex_index", "vertex_list")),
     ] {
         assert_measures(&read(name, text), 3.0, [2.0, 2.0, 0.0]);
     }

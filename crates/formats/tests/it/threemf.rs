@@ -1,5 +1,7 @@
 //! 3MF packages and slicer projects.
 
+use shapeseek_formats::{Limits, Reader};
+
 use crate::support::*;
 
 /// A mesh of boxes, each given by its scale and its place along x.
@@ -57,6 +59,11 @@ fn any_spelling_of_the_xml_is_read() {
     let text = box_model();
     for text in [
         text.replace('"', "'"),
+        text.replace("millimeter", "Millimetre"),
+        text.replace(
+            "<resources>",
+            "<metadata name=\"Title\">it's <3 & <br></metadata><resources>",
+        ),
         text.replace("x=", "\n  x = ")
             .replace("/>", " ></vertex>")
             .replace("pid=\"1\" ></vertex>", "/>")
@@ -73,6 +80,9 @@ fn any_spelling_of_the_xml_is_read() {
         zipped(&[("_rels/.rels", relations), ("MY box.xml", text.as_bytes())]),
     ));
     assert_box(&read("a.zip", plain_box()));
+    for path in ["/3D/3dmodel.model", "3d\\3DModel.model"] {
+        assert_box(&read("a.3mf", zipped(&[("_rels/.rels", relations), (path, text.as_bytes())])));
+    }
 }
 
 #[test]
@@ -136,6 +146,68 @@ fn bambu_parts_come_from_other_files_with_their_names_and_roles() {
         .map(|part| project.part_model(part).negatives.map(|mesh| mesh.area()));
     assert_eq!(cuts.collect::<Vec<_>>(), [Some(22.0), None]);
     assert_refused("a.3mf", package(&root, &[]), "lacks `/3D/Objects/object_1.model`");
+}
+
+#[test]
+fn volumes_are_known_from_every_slicers_settings() {
+    let boxes = object(1, &mesh(&[(1, 0)])) + &object(2, &mesh(&[(2, 10)]));
+    let both = components(3, &[1, 2].map(|id| using("component", id, 0, "")));
+    let root = model("millimeter", &(boxes + &both), &using("item", 3, 0, ""));
+    let json = br#"{"objects": [{"id": 3, "volumes":
+        [{"id": 1, "type": "ModelPart"}, {"id": 2, "type": "NegativeVolume"}]}]}"#;
+    let project = read("a.3mf", package(&root, &[("Metadata/PrusaSlicer3_project.json", json)]));
+    assert_box(&project);
+    assert_eq!(project.negatives.unwrap().area(), 88.0);
+
+    for setting in [
+        r#"<settings><setting key="infill_mesh">True</setting></settings>"#,
+        r#"<metadatagroup><metadata name="cura:anti_overhang_mesh">True</metadata></metadatagroup>"#,
+    ] {
+        let marked = root.replace("<object id=\"2\">", &format!("<object id=\"2\">{setting}"));
+        assert_box(&read("a.3mf", package(&marked, &[])));
+    }
+
+    let with =
+        |config: &str| package(&root, &[("Metadata/model_settings.config", config.as_bytes())]);
+    let config = r#"<config><object id="3"><part id="2" subtype="KIND"/></object></config>"#;
+    let broken = config.replace("<part", r#"<metadata value="1/4" nut"/><part"#);
+    for harmless in ["", config, &broken] {
+        assert_measures(&read("a.3mf", with(harmless)), 110.0, [12.0, 4.0, 6.0]);
+    }
+    assert_refused(
+        "a.3mf",
+        with(&broken.replace("KIND", "negative_part")),
+        "model_settings.config",
+    );
+}
+
+#[test]
+fn a_beam_lattice_counts_as_lost_surface() {
+    let text = box_model().replace("</mesh>", "<b:beamlattice><b:beams/></b:beamlattice></mesh>");
+    assert!(read("a.3mf", package(&text, &[])).lost_surface());
+}
+
+#[test]
+fn a_small_object_on_a_plate_is_a_part_and_a_speck_is_not() {
+    let item =
+        |s: f64, x| format!("<item objectid=\"1\" transform=\"{s} 0 0 0 {s} 0 0 0 {s} {x} 0 0\"/>");
+    let items = item(100.0, 0) + &item(1.0, 200) + &item(0.1, 300);
+    let plate =
+        read("a.3mf", package(&model("millimeter", &object(1, &mesh(&[(1, 0)])), &items), &[]));
+    let areas: Vec<_> = plate.parts().iter().map(|part| part.mesh.area().round()).collect();
+    assert_eq!(areas, [220_000.0, 22.0]);
+}
+
+#[test]
+fn dozens_of_copies_do_not_count_as_instancing() {
+    let limits = Limits { repeated_triangles: 12, ..Limits::default() };
+    let triangles = |copies| {
+        let items = each(0..copies, |n| using("item", 1, 2 * n, ""));
+        let plate = package(&model("millimeter", &object(1, &mesh(&[(1, 0)])), &items), &[]);
+        let read = Reader { limits, ..Reader::default() }.read_bytes("a.3mf", plate);
+        read.ok().map(|model| model.mesh.triangles().len())
+    };
+    assert_eq!([51, 52].map(triangles), [Some(51 * 12), None]);
 }
 
 #[test]

@@ -47,6 +47,11 @@ impl OpenCascade {
         &SHARED
     }
 
+    /// Whether it can be reached. Each call starts Python anew.
+    pub fn is_installed(&self) -> bool {
+        !matches!(self.read(SQUARE.as_bytes(), Format::Iges), Err(Error::NeedsOpenCascade(_)))
+    }
+
     /// Reads a file by OpenCASCADE alone.
     pub fn read(&self, bytes: &[u8], format: Format) -> Result<Assembly> {
         self.convert(bytes, format, 0)

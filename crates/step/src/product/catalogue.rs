@@ -139,6 +139,13 @@ impl<'a> Catalogue<'a> {
                     if subject.kind.starts_with("PRODUCT_DEFINITION") {
                         self.owners.entry(representation.number).or_insert(subject);
                     }
+                } else if representation.kind.ends_with("BREP_SHAPE_REPRESENTATION") {
+                    // A part of several bodies may give each as an aspect of its shape.
+                    let aspect = if property.kind == "SHAPE_ASPECT" { property } else { subject };
+                    if aspect.kind == "SHAPE_ASPECT" {
+                        let shape = aspect.fields::<3>()[2].entity()?;
+                        self.shapes.add(shape.fields::<3>()[2].reference()?, representation);
+                    }
                 }
             }
             "APPLIED_DOCUMENT_REFERENCE" => {

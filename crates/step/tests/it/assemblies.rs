@@ -165,3 +165,21 @@ fn a_wide_assembly_is_within_the_budget() {
     }
     assert_eq!(read(draft.text()).unwrap().instances.len(), frames.len());
 }
+
+#[test]
+fn a_body_given_as_an_aspect_of_a_part_is_placed_with_it() {
+    let mut draft = Draft::default();
+    let (first, faces) = (draft.brick(), draft.box_faces(DVec3::splat(5.0), DVec3::splat(6.0)));
+    let (second, context) = (draft.solid(&faces), draft.context(1.0));
+    let (part, top) = (draft.product("", &[&first], 1.0), draft.product("", &[], 1.0));
+    let shape = draft.add(format!("PRODUCT_DEFINITION_SHAPE('','',{})", part.definition));
+    let aspect = draft.add(format!("SHAPE_ASPECT('','',{shape},.F.)"));
+    let property = draft.add(format!("PROPERTY_DEFINITION('','',{aspect})"));
+    let bodies =
+        draft.add(format!("FACETED_BREP_SHAPE_REPRESENTATION('',({first},{second}),{context})"));
+    draft.add(format!("SHAPE_DEFINITION_REPRESENTATION({property},{bodies})"));
+    draft.place(&top, &part, DVec3::X * 10.0);
+    let assembly = read(draft.text()).unwrap();
+    assert_eq!(assembly.instances.len(), 2);
+    assert_bounds(&assembly, [10.0, 0.0, 0.0], [16.0, 6.0, 6.0]);
+}

@@ -51,6 +51,18 @@ fn a_face_that_makes_no_sense_is_lost() {
     assert_lost("edges cross", |draft| flat_face(draft, &[a, b, c, d, a]));
 }
 
+/// The far vertex loosens the tolerance until the rim counts as the tip, in a corner of the chart.
+#[test]
+fn a_boundary_may_meet_a_corner_of_its_chart() {
+    let mut draft = Draft::default();
+    let cone = draft.upright("CONICAL_SURFACE", 0.0, &[6.0, 0.3]);
+    let rim = draft.ring(0.0, 6.0, 0.0);
+    let seam = draft.edge("$", [6.0, 0.0, 0.0], [0.0, 0.0, -6e10]);
+    let mut faces = draft.box_faces(DVec3::ZERO, DVec3::ONE);
+    faces.push(draft.face(&cone, true, &[&[(&seam, false), (&rim, true), (&seam, true)]]));
+    assert_eq!(read(draft.part(&faces)).unwrap().solids[0].mesh.area(), 6.0);
+}
+
 #[test]
 fn a_face_that_is_listed_over_and_over_runs_out_of_budget() {
     let mut draft = Draft::default();

@@ -46,6 +46,7 @@ fn both_routes_agree() {
 #[test]
 fn without_it_the_message_gives_the_command_that_installs_it() {
     let absent = OpenCascade::new(vec!["/no/such/python".into()], Duration::from_secs(60));
+    assert!(!absent.is_installed());
     for outcome in [
         absent.read(IGES, Format::Iges),
         read_step_with(BOUNDED_SURFACE, &mut no_siblings, &absent),

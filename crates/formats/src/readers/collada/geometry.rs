@@ -7,7 +7,7 @@ use crate::limits::check;
 use crate::polygon::{MOST_CORNERS, Triangulator};
 use crate::surface::Surface;
 use crate::text::Text;
-use crate::xml::{Element, floats};
+use crate::xml::Element;
 
 /// Splines, lines and boundary representations give an empty surface.
 pub(super) fn read(geometry: &Element) -> Result<Surface> {
@@ -61,7 +61,7 @@ fn read_positions(mesh: &Element) -> Result<Vec<DVec3>> {
         if text.is_done() {
             return Ok(points);
         }
-        points.push(floats(&mut text)?.into());
+        points.push(text.floats()?.into());
         to_skip = stride - 3;
     }
 }

@@ -7,7 +7,7 @@ use super::geometry;
 use crate::error::Result;
 use crate::names::escape;
 use crate::scene::{Node, Scene};
-use crate::xml::{self, Element, floats};
+use crate::xml::{self, Element};
 use crate::{Cause, Format, Limits, Model, Unit};
 
 struct Builder<'a> {
@@ -128,7 +128,7 @@ fn named(element: &Element) -> Node {
 /// The identity, for an element that is no transform.
 fn transform_of(element: &Element) -> Result<DAffine3> {
     let text = &mut { element.content };
-    let mut vector = || floats(text).map(DVec3::from);
+    let mut vector = || text.floats().map(DVec3::from);
     Ok(match element.name {
         b"translate" => DAffine3::from_translation(vector()?),
         b"scale" => DAffine3::from_scale(vector()?),
@@ -139,12 +139,12 @@ fn transform_of(element: &Element) -> Result<DAffine3> {
             DAffine3::from_mat3_translation(DMat3::from_cols(right, back.cross(right), back), eye)
         }
         b"rotate" => {
-            let (axis, [degrees]) = (vector()?.try_normalize(), floats(text)?);
+            let (axis, [degrees]) = (vector()?.try_normalize(), text.floats()?);
             axis.map_or(DAffine3::IDENTITY, |axis| {
                 DAffine3::from_axis_angle(axis, degrees.to_radians())
             })
         }
-        b"matrix" => DAffine3::from_mat4(DMat4::from_cols_array(&floats(text)?).transpose()),
+        b"matrix" => DAffine3::from_mat4(DMat4::from_cols_array(&text.floats()?).transpose()),
         _ => DAffine3::IDENTITY,
     })
 }

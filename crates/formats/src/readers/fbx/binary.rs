@@ -1,9 +1,7 @@
 //! Binary FBX. Each record states where it ends, so what is not needed costs nothing.
 
-use std::borrow::Cow;
-
 use super::record::{DEPTH, Record, Value, Values, is_needed};
-use crate::archive::Allowance;
+use crate::allowance::{Allowance, read_entry};
 use crate::binary::Binary;
 use crate::error::Result;
 
@@ -95,13 +93,15 @@ fn array<T, const SIZE: usize>(
 ) -> Result<Vec<T>> {
     values.take(1)?;
     let (count, is_deflated, length) = (values.u32()? as usize, values.u32()? != 0, values.u32()?);
+    let inflated;
     let bytes = if is_deflated {
         let size = count as u64 * SIZE as u64;
         allowance.charge_entry(size, length.into())?;
         let packed = flate2::bufread::ZlibDecoder::new(values.take(length as usize)?);
-        Cow::Owned(allowance.read_entry(packed, size)?)
+        inflated = read_entry(packed, size, &allowance.limits)?;
+        &inflated[..]
     } else {
-        Cow::Borrowed(values.records(count, SIZE, "numbers")?)
+        values.records(count, SIZE, "numbers")?
     };
     Ok(bytes.as_chunks().0.iter().map(|&bytes| convert(bytes)).collect())
 }

@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::record::{Record, Value};
 use super::transform::{Placement, properties};
-use crate::archive::Allowance;
+use crate::allowance::Allowance;
 use crate::error::{Cause, Result};
 use crate::scene::{Node, Scene};
 use crate::surface::Surface;
-use crate::{Format, Limits, Model, Unit};
+use crate::{Format, Model, Unit};
 
 /// Version 7 knows objects by number, and version 6 by name.
 #[derive(PartialEq, Eq, Hash)]
@@ -32,18 +32,17 @@ enum Object {
     },
 }
 
-pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Model> {
+pub(crate) fn read(bytes: &[u8], allowance: &Allowance) -> Result<Model> {
     let file = Record::parse(bytes)?;
     let Some(listed) = file.child("Objects") else {
         return Err(Cause::malformed("it has no objects: it is cut short, or older than FBX 6"));
     };
-    let allowance = Allowance::new(limits, bytes.len() as u64);
     let defaults = model_template(&file)
         .map_or_else(Placement::default, |t| Placement::default().overridden_by(t));
     let (mut scene, mut objects) = (Scene::default(), FxHashMap::default());
     for record in &listed.children {
         let Some(id) = record.values().next().and_then(Id::of) else { continue };
-        let shape = read_mesh(record, &allowance)?.map(|surface| scene.add_shape(surface));
+        let shape = read_mesh(record, allowance)?.map(|surface| scene.add_shape(surface));
         if record.name == b"Model" {
             let placement = defaults.overridden_by(record);
             let shapes = shape.into_iter().collect();
@@ -68,7 +67,7 @@ pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Model> {
     let settings = file.child("GlobalSettings").or(listed.child("GlobalSettings"));
     let scale = settings.and_then(|s| properties(s).find(|(name, _)| name == b"UnitScaleFactor"));
     let unit = scale.and_then(|(_, mut centimetres)| Unit::of(10.0 * centimetres.next()?));
-    Ok(Model { unit, ..scene.into_model(Format::Fbx, limits)? })
+    Ok(Model { unit, ..scene.into_model(Format::Fbx, &allowance.limits)? })
 }
 
 fn connect(connections: &Record, objects: &FxHashMap<Id, Object>, scene: &mut Scene) {

@@ -1,7 +1,7 @@
 //! The tree of records that both encodings of FBX hold.
 
 use super::{binary, text};
-use crate::archive::Allowance;
+use crate::allowance::Allowance;
 use crate::binary::Binary;
 use crate::error::{Cause, Result};
 use crate::text::Text;

@@ -1,16 +1,15 @@
 //! Buffers and their views, fetched and decompressed when first needed.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use draco_gltf::meshopt::{MeshoptFilter, MeshoptMode, decode_buffer_view};
 use percent_encoding::percent_decode_str;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::document::{Document, View, entry, split};
 use super::draco::{Decoded, decode_ahead};
-use crate::Limits;
-use crate::archive::bomb;
+use crate::allowance::Allowance;
 use crate::bytes::Bytes;
 use crate::error::{Cause, Result};
 use crate::siblings::Siblings;
@@ -39,35 +38,32 @@ fn fetch(uri: &str, siblings: &Siblings) -> Result<Arc<Bytes>> {
 
 pub(super) struct Buffers<'a> {
     pub document: &'a Document<'a>,
-    pub limits: &'a Limits,
+    pub allowance: &'a Allowance,
     /// Draco meshes by their view.
     pub decoded_ahead: RefCell<FxHashMap<usize, Decoded>>,
     siblings: &'a Siblings,
     chunk: &'a [u8],
     fetched: Vec<OnceCell<Arc<Bytes>>>,
     decompressed: Vec<OnceCell<Vec<u8>>>,
-    /// Bytes that have come from files, and bytes that have been made of them.
-    stored: Cell<u64>,
-    made: Cell<u64>,
+    files: RefCell<FxHashSet<*const Bytes>>,
 }
 
 impl<'a> Buffers<'a> {
     pub fn new(
         document: &'a Document,
         chunk: &'a [u8],
-        size: usize,
         siblings: &'a Siblings,
+        allowance: &'a Allowance,
     ) -> Self {
         let buffers = Self {
             document,
             decoded_ahead: RefCell::default(),
-            limits: &siblings.reader.limits,
+            allowance,
             siblings,
             chunk,
+            files: RefCell::default(),
             fetched: vec![OnceCell::new(); document.buffers.len()],
             decompressed: vec![OnceCell::new(); document.buffer_views.len()],
-            stored: Cell::new(size as u64),
-            made: Cell::new(0),
         };
         buffers.decoded_ahead.replace(decode_ahead(&buffers));
         buffers
@@ -76,12 +72,7 @@ impl<'a> Buffers<'a> {
     /// Accounts for `count` values of `size` bytes. Accessors can be compressed, overlap or have no
     /// data at all, so a small file could ask for any amount.
     pub fn charge(&self, count: usize, size: usize) -> Result<()> {
-        self.made.set(self.made.get().saturating_add((count as u64).saturating_mul(size as u64)));
-        if self.bytes_left() > 0 { Ok(()) } else { Err(bomb(self.limits)) }
-    }
-
-    pub fn bytes_left(&self) -> u64 {
-        self.limits.most_unpacked(self.stored.get()).saturating_sub(self.made.get())
+        self.allowance.charge((count as u64).saturating_mul(size as u64))
     }
 
     /// The bytes of a view, and its stride, which is 0 if it states none.
@@ -122,8 +113,10 @@ impl<'a> Buffers<'a> {
             (Some(uri), None) => {
                 let bytes = fetch(&uri.0, self.siblings)?;
                 // Many buffers may name one file, which counts once.
-                if Arc::strong_count(&bytes) == 2 {
-                    self.stored.set(self.stored.get() + bytes.len() as u64);
+                if !uri.0.starts_with("data:")
+                    && self.files.borrow_mut().insert(Arc::as_ptr(&bytes))
+                {
+                    self.allowance.add_stored(bytes.len() as u64);
                 }
                 self.fetched[view.buffer].get_or_init(|| bytes)
             }

@@ -209,12 +209,12 @@ impl<'a> Document<'a> {
     }
 }
 
-/// glTF allows `4.0` for a whole number, and some writers put `null` for what they leave out.
+/// glTF allows `4.0` for a whole number, and some writers put `null` or -1 for what they leave out.
 fn tidy(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(tidy),
         Value::Object(fields) => {
-            fields.retain(|_, field| !field.is_null());
+            fields.retain(|_, field| !field.is_null() && *field != -1);
             fields.values_mut().for_each(tidy);
         }
         _ => {

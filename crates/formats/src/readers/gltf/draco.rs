@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 
 use super::accessor::normalising_scale;
 use super::buffers::Buffers;
-use crate::archive::bomb;
 use crate::error::{Cause, Result};
 
 /// Roughly what the decoder holds for each face while it works.
@@ -29,7 +28,7 @@ pub(super) fn decode_ahead(buffers: &Buffers) -> FxHashMap<usize, Decoded> {
     let streams: Vec<_> =
         views.into_iter().filter_map(|view| Some((view, buffers.view(view).ok()?.0))).collect();
     let packed: u64 = streams.iter().map(|(_, bytes)| bytes.len() as u64).sum();
-    let ratio = buffers.bytes_left() / packed.max(1);
+    let ratio = buffers.allowance.bytes_left() / packed.max(1);
     let decoded = |(view, bytes): (usize, &[u8])| {
         Some((view, decode(bytes, ratio * bytes.len() as u64).ok()?))
     };
@@ -51,9 +50,9 @@ impl Decoded {
     pub fn from_view(buffers: &Buffers, view: usize) -> Result<Self> {
         let (bytes, ready) =
             (buffers.view(view)?.0, buffers.decoded_ahead.borrow_mut().remove(&view));
-        let outcome = ready.map_or_else(|| decode(bytes, buffers.bytes_left()), Ok);
+        let outcome = ready.map_or_else(|| decode(bytes, buffers.allowance.bytes_left()), Ok);
         let decoded = outcome.map_err(|error| match error.kind() {
-            ErrorKind::LimitExceeded => bomb(buffers.limits),
+            ErrorKind::LimitExceeded => buffers.allowance.refusal(),
             _ => Cause::malformed(format!(
                 "the Draco data in buffer view {view} is damaged: {error}"
             )),

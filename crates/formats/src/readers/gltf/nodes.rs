@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::buffers::Buffers;
 use super::document::{Document, InstanceAttributes, NodeEntry, entry, split};
 use super::primitive::{self, Pose};
+use crate::allowance::Allowance;
 use crate::error::{Cause, Result};
 use crate::limits::check;
 use crate::scene::{Node, Scene};
@@ -24,10 +25,10 @@ struct Builder<'a> {
     shapes: FxHashMap<PosedMesh, Vec<usize>>,
 }
 
-pub(crate) fn read(bytes: &[u8], siblings: &Siblings) -> Result<Model> {
+pub(crate) fn read(bytes: &[u8], siblings: &Siblings, allowance: &Allowance) -> Result<Model> {
     let (json, chunk) = split(bytes)?;
     let document = Document::parse(&json)?;
-    let buffers = Buffers::new(&document, chunk, bytes.len(), siblings);
+    let buffers = Buffers::new(&document, chunk, siblings, allowance);
     let mut scene = Scene { roots: roots(&document)?, ..Scene::default() };
     scene.nodes = document.nodes.iter().map(bare_node).collect();
     let world = world_transforms(&scene)?;
@@ -37,7 +38,10 @@ pub(crate) fn read(bytes: &[u8], siblings: &Siblings) -> Result<Model> {
             builder.attach_mesh(index, node)?;
         }
     }
-    Ok(Model { unit: Some(Unit::METRE), ..builder.scene.into_model(Format::Gltf, buffers.limits)? })
+    Ok(Model {
+        unit: Some(Unit::METRE),
+        ..builder.scene.into_model(Format::Gltf, &allowance.limits)?
+    })
 }
 
 /// The default scene's nodes or, in a file without scenes, all that have no parent.
@@ -165,7 +169,7 @@ impl Builder<'_> {
         let count = self.buffers.accessor(any)?.count;
         check(
             (self.scene.nodes.len() as u64).saturating_add(count as u64),
-            self.buffers.limits.instances,
+            self.buffers.allowance.limits.instances,
             "instances",
         )?;
         let triples = |accessor: Option<usize>| {

@@ -130,10 +130,13 @@ fn read_property(text: &mut Text, element: &[u8]) -> Result<Property> {
     text.skip_blanks();
     let length = if text.take(b"list") { Some(read_scalar(text)?) } else { None };
     let scalar = read_scalar(text)?;
+    let is_of_indices = |name: &[u8]| {
+        name.starts_with(b"vertex_ind") || matches!(name, b"vertex_list" | b"vertices" | b"indices")
+    };
     let role = match (element, &text.word().to_ascii_lowercase()[..], length) {
         (b"vertex", &[axis @ b'x'..=b'z'], None) => Role::Coordinate(usize::from(axis - b'x')),
-        (b"face", b"vertex_indices" | b"vertex_index", Some(_)) => Role::Face,
-        (b"tristrips", b"vertex_indices" | b"vertex_index", Some(_)) => Role::Strips,
+        (b"face" | b"polygon", name, Some(_)) if is_of_indices(name) => Role::Face,
+        (b"tristrips", name, Some(_)) if is_of_indices(name) => Role::Strips,
         _ => Role::Unused,
     };
     Ok(Property { role, scalar, length })

@@ -1,96 +1,90 @@
-//! From a 3MF's objects and components to the build as it is printed.
+//! Reading a 3MF's model files, from the root one on.
 
 use glam::{DAffine3, DVec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mesh;
+use super::objects::{Key, Object, Use, scene};
 use super::package::Package;
 use super::slicer::{self, Role, Settings};
-use crate::archive::Input;
+use crate::allowance::Allowance;
+use crate::archive::{Input, Zip};
 use crate::error::{Cause, Result};
 use crate::names::escape;
-use crate::scene::{Node, Scene};
-use crate::surface::Surface;
 use crate::xml::{self, Element};
-use crate::{Format, Limits, Model, Unit};
+use crate::{Format, Model, Unit};
 
-/// A model file's number in the package, and an object's id in that file.
-type Key = (usize, usize);
+const LATTICE: &str = "its beam lattices are left out";
 
-/// An object, or the build. Lengths are millimetres.
 #[derive(Default)]
-struct Object {
-    name: String,
-    solid: Surface,
-    negative: Option<Surface>,
-    uses: Vec<Use>,
-}
-
-/// A component, or an item of the build.
-struct Use {
-    target: Key,
-    transform: DAffine3,
-    name: String,
-    role: Role,
-}
-
 struct Loader {
-    package: Package,
     root: usize,
     settings: FxHashMap<usize, Settings>,
     objects: FxHashMap<Key, Object>,
-    /// The model files met so far, with their paths.
-    files: Vec<(usize, Vec<u8>)>,
+    /// The model files met so far, and those of them still to read, with their paths.
+    met: FxHashSet<usize>,
+    pending: Vec<(usize, Vec<u8>)>,
     has_colours: bool,
+    lattices: usize,
 }
 
-pub(crate) fn read(input: Input, limits: &Limits) -> Result<Model> {
-    let mut package = Package::open(input, limits)?;
-    let (path, settings) = (package.root_path()?, slicer::read(&mut package)?);
-    let root = package.require(&path)?;
-    let (objects, files) = (FxHashMap::default(), vec![(root, path)]);
-    let mut loader = Loader { package, root, settings, objects, files, has_colours: false };
-    let (mut items, mut done) = (Vec::new(), 0);
-    while let Some((file, path)) = loader.files.get(done).cloned() {
-        let text = loader.package.text(file)?;
-        items.extend(loader.read_file(file, &text).map_err(|cause| cause.inside(&escape(&path)))?);
-        done += 1;
+pub(crate) fn read(input: Input, allowance: &Allowance) -> Result<Model> {
+    let package = &Package { zip: Zip::open(input)?, allowance };
+    let (path, settings) = (package.root_path()?, slicer::read(package)?);
+    let is_project = settings.is_some();
+    let mut loader = Loader { settings: settings.unwrap_or_default(), ..Loader::default() };
+    loader.root = loader.meet(package, path)?;
+    let mut items = Vec::new();
+    while let Some((file, path)) = loader.pending.pop() {
+        let read = loader.read_file(package, file, &package.text(file)?);
+        items.extend(read.map_err(|cause| cause.inside(&escape(&path)))?);
     }
 
-    let Loader { package, settings, mut objects, has_colours, .. } = loader;
-    let cuts = |o: &Object| o.negative.is_some() || o.uses.iter().any(|u| u.role == Role::Negative);
-    let mut negatives = None;
-    if objects.values().any(cuts) {
-        negatives = match scene(&mut objects, &items, Role::Negative)?
-            .into_model(Format::ThreeMf, limits)
-        {
-            Err(Cause::NoSurface) => None,
-            model => Some(model?.mesh),
-        };
-    }
-    let is_master = has_colours || !settings.is_empty() || package.zip.has_folder("Cura");
-    let model = scene(&mut objects, &items, Role::Solid)?.into_model(Format::ThreeMf, limits)?;
-    Ok(Model { unit: Some(Unit::MILLIMETRE), is_master, negatives, ..model })
+    let Loader { mut objects, has_colours, lattices, .. } = loader;
+    let has_negatives = objects.values().any(Object::has_negatives);
+    let mut build =
+        |role| scene(&mut objects, &items, role)?.into_model(Format::ThreeMf, &allowance.limits);
+    let negatives = match has_negatives.then(|| build(Role::Negative)) {
+        None | Some(Err(Cause::NoSurface)) => None,
+        Some(model) => Some(model?.mesh),
+    };
+    Ok(Model {
+        unit: Some(Unit::MILLIMETRE),
+        is_master: is_project || has_colours,
+        negatives,
+        lost_faces: lattices,
+        loss: (lattices > 0).then(|| LATTICE.to_owned()),
+        ..build(Role::Solid)?
+    })
 }
 
 impl Loader {
+    /// The number of the model file at `path`, which is read later if it is new.
+    fn meet(&mut self, package: &Package, path: Vec<u8>) -> Result<usize> {
+        let file = package.require(&path)?;
+        if self.met.insert(file) {
+            self.pending.push((file, path));
+        }
+        Ok(file)
+    }
+
     /// Stores a model file's objects, and returns the items of the build if it is the root.
-    fn read_file(&mut self, file: usize, text: &[u8]) -> Result<Vec<Use>> {
+    fn read_file(&mut self, package: &Package, file: usize, text: &[u8]) -> Result<Vec<Use>> {
         let model = xml::parse(text, is_bulk)?;
-        let scale = match model.attribute("unit") {
-            b"" | b"millimeter" => 1.0,
+        let scale = match &model.attribute("unit").trim_ascii().to_ascii_lowercase()[..] {
+            b"" | b"millimeter" | b"millimetre" | b"mm" => 1.0,
             b"micron" => 1e-3,
-            b"centimeter" => 10.0,
+            b"centimeter" | b"centimetre" => 10.0,
             b"inch" => 25.4,
             b"foot" => 304.8,
-            b"meter" => 1e3,
+            b"meter" | b"metre" => 1e3,
             other => return Err(model.error(format_args!("unknown unit `{}`", escape(other)))),
         };
         for resource in model.all("resources").flat_map(|resources| &resources.children) {
             self.has_colours |= matches!(resource.name, b"colorgroup" | b"texture2dgroup");
             if resource.name == b"object" {
                 let key = (file, resource.unsigned("id")?);
-                let object = self.read_object(resource, key, scale)?;
+                let object = self.read_object(package, resource, key, scale)?;
                 self.objects.insert(key, object);
             }
         }
@@ -100,27 +94,39 @@ impl Loader {
         if items.iter().any(is_printed) {
             items.retain(is_printed);
         }
-        items.into_iter().map(|item| self.read_use(item, file, scale)).collect()
+        items.into_iter().map(|item| self.read_use(package, item, file, scale)).collect()
     }
 
-    fn read_object(&mut self, element: &Element, (file, id): Key, scale: f64) -> Result<Object> {
+    fn read_object(
+        &mut self,
+        package: &Package,
+        element: &Element,
+        (file, id): Key,
+        scale: f64,
+    ) -> Result<Object> {
         let mut object = Object { name: element.label("name"), ..Object::default() };
         if slicer::is_cura_modifier(element) {
             return Ok(object);
         }
         for child in &element.children {
             match child.name {
-                b"mesh" | b"displacementmesh" => object.solid = mesh::read(child)?,
+                b"mesh" | b"displacementmesh" => {
+                    object.solid = mesh::read(child)?;
+                    self.lattices += child.all("beamlattice").count();
+                }
                 b"components" => {
-                    let uses = child.all("component").map(|c| self.read_use(c, file, scale));
+                    let uses =
+                        child.all("component").map(|c| self.read_use(package, c, file, scale));
                     object.uses = uses.collect::<Result<_>>()?;
                 }
                 b"booleanshape" => {
                     let is_union = matches!(child.attribute("operation"), b"" | b"union");
                     let role = if is_union { Role::Solid } else { Role::Negative };
-                    object.uses.push(self.read_use(child, file, scale)?);
+                    object.uses.push(self.read_use(package, child, file, scale)?);
                     for operand in child.all("boolean") {
-                        object.uses.push(Use { role, ..self.read_use(operand, file, scale)? });
+                        object
+                            .uses
+                            .push(Use { role, ..self.read_use(package, operand, file, scale)? });
                     }
                 }
                 _ => {}
@@ -135,16 +141,19 @@ impl Loader {
         Ok(object)
     }
 
-    fn read_use(&mut self, element: &Element, mut file: usize, scale: f64) -> Result<Use> {
+    fn read_use(
+        &mut self,
+        package: &Package,
+        element: &Element,
+        mut file: usize,
+        scale: f64,
+    ) -> Result<Use> {
         let path = element.label("path").into_bytes();
         if !path.is_empty() {
-            file = self.package.require(&path)?;
-            if !self.files.iter().any(|known| known.0 == file) {
-                self.files.push((file, path));
-            }
+            file = self.meet(package, path)?;
         }
         let mut transform = match element.value("transform").filter(|text| !text.is_done()) {
-            Some(mut text) => DAffine3::from_cols_array(&xml::floats(&mut text)?),
+            Some(mut text) => DAffine3::from_cols_array(&text.floats()?),
             None => DAffine3::IDENTITY,
         };
         transform.translation *= DVec3::splat(scale);
@@ -153,84 +162,12 @@ impl Loader {
     }
 }
 
-impl Object {
-    fn apply(&mut self, settings: &Settings) {
-        if !settings.name.is_empty() {
-            self.name.clone_from(&settings.name);
-        }
-        // Two parts can share a mesh, and so an id. Their order then tells them apart.
-        let by_id: FxHashMap<_, _> = settings.parts.iter().map(|part| (part.id, part)).collect();
-        for (at, used) in self.uses.iter_mut().enumerate() {
-            let in_order = settings.parts.get(at).filter(|part| part.id == used.target.1);
-            if let Some(part) = in_order.or_else(|| by_id.get(&used.target.1).copied()) {
-                (used.name, used.role) = (part.name.clone(), part.role);
-            }
-        }
-        if settings.runs.iter().all(|(_, role)| *role == Role::Solid) {
-            return;
-        }
-        let mut runs: Vec<_> = settings.runs.iter().collect();
-        runs.sort_by_key(|(run, _)| *run.start());
-        let role_of = |at: usize| {
-            let run = runs[..runs.partition_point(|(run, _)| *run.start() <= at)].last();
-            run.filter(|(run, _)| run.contains(&at)).map_or(Role::Solid, |(_, role)| *role)
-        };
-        let all = std::mem::take(&mut self.solid.triangles);
-        let with_role =
-            |role| (0..all.len()).filter(|&at| role_of(at) == role).map(|at| all[at]).collect();
-        self.solid.triangles = with_role(Role::Solid);
-        let triangles: Vec<_> = with_role(Role::Negative);
-        self.negative =
-            (!triangles.is_empty()).then(|| Surface { triangles, ..self.solid.clone() });
-    }
-}
-
-/// The scene of all that has the `wanted` role. The solid one takes the objects' meshes.
-fn scene(objects: &mut FxHashMap<Key, Object>, items: &[Use], wanted: Role) -> Result<Scene> {
-    let mut scene = Scene::default();
-    // An object has a node for each role that it is reached in.
-    let mut nodes = FxHashMap::default();
-    let mut pending = Vec::new();
-    let mut link = |scene: &mut Scene, pending: &mut Vec<_>, used: &Use, role: Role| {
-        let target = *nodes.entry((used.target, role)).or_insert_with(|| {
-            pending.push((used.target, role, scene.nodes.len()));
-            scene.add_node(Node::default())
-        });
-        let node = Node::named(used.name.as_bytes());
-        scene.add_node(Node { transform: used.transform, children: vec![target], ..node })
-    };
-    scene.roots =
-        items.iter().map(|item| link(&mut scene, &mut pending, item, Role::Solid)).collect();
-    let whole_objects: Vec<_> =
-        pending.iter().map(|item| item.2).filter(|_| items.len() > 1).collect();
-
-    while let Some((key, role, index)) = pending.pop() {
-        let missing = || Cause::malformed(format!("object {} is used, but does not exist", key.1));
-        let object = objects.get_mut(&key).ok_or_else(missing)?;
-        let mut node = Node::named(object.name.as_bytes());
-        let shape = match (wanted, role) {
-            (Role::Solid, _) => Some(std::mem::take(&mut object.solid)),
-            (_, Role::Solid) => object.negative.take(),
-            _ => Some(object.solid.clone()),
-        };
-        node.shapes.extend(shape.filter(|s| !s.triangles.is_empty()).map(|s| scene.add_shape(s)));
-        for used in
-            object.uses.iter().filter(|used| used.role == Role::Solid || used.role == wanted)
-        {
-            let role = if used.role == Role::Solid { role } else { used.role };
-            node.children.push(link(&mut scene, &mut pending, used, role));
-        }
-        scene.nodes[index] = node;
-    }
-    whole_objects.into_iter().for_each(|index| scene.nodes[index].is_one_part = true);
-    Ok(scene)
-}
-
-/// Elements that can be long, and are either read apart or not needed.
+/// Elements that are long and read apart, or not needed. Writers put any text in `metadata`.
 fn is_bulk(name: &[u8]) -> bool {
     matches!(
         name,
-        b"vertices"
+        b"metadata"
+            | b"vertices"
             | b"triangles"
             | b"beamlattice"
             | b"slicestack"

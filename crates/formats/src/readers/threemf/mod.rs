@@ -2,6 +2,7 @@
 
 mod build;
 mod mesh;
+mod objects;
 mod package;
 mod slicer;
 

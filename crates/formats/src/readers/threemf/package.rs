@@ -2,22 +2,20 @@
 
 use percent_encoding::percent_decode;
 
-use crate::archive::{Allowance, Input, Zip};
+use crate::allowance::Allowance;
+use crate::archive::Zip;
+use crate::bytes::Bytes;
 use crate::error::{Cause, Result};
 use crate::names::escape;
 use crate::text::decoded;
-use crate::{Limits, xml};
+use crate::xml;
 
-pub(super) struct Package {
+pub(super) struct Package<'a> {
     pub zip: Zip,
-    allowance: Allowance,
+    pub allowance: &'a Allowance,
 }
 
-impl Package {
-    pub fn open(input: Input, limits: &Limits) -> Result<Self> {
-        Ok(Self { allowance: Allowance::new(limits, input.size()), zip: Zip::open(input)? })
-    }
-
+impl Package<'_> {
     /// The number of the file at `path`, which is a URI from the package's root.
     pub fn find(&self, path: &[u8]) -> Option<usize> {
         let path = path.strip_prefix(b"/").unwrap_or(path);
@@ -31,25 +29,26 @@ impl Package {
     }
 
     /// A file's text, as UTF-8 unless it is in some 8-bit encoding.
-    pub fn text(&mut self, file: usize) -> Result<Vec<u8>> {
-        let bytes = self.zip.read(file, &self.allowance)?;
+    pub fn text(&self, file: usize) -> Result<Bytes> {
+        let bytes = self.zip.read(file, self.allowance)?;
         Ok(if matches!(bytes[..], [0xFE | 0xFF, ..]) {
-            decoded(&bytes).into_owned()
+            decoded(&bytes).into_owned().into()
         } else {
             bytes
         })
     }
 
-    pub fn text_at(&mut self, path: &str) -> Result<Option<Vec<u8>>> {
+    pub fn text_at(&self, path: &str) -> Result<Option<Bytes>> {
         self.find(path.as_bytes()).map(|file| self.text(file)).transpose()
     }
 
     /// The path of the model file that holds the build.
-    pub fn root_path(&mut self) -> Result<Vec<u8>> {
-        let relations = self.text_at("_rels/.rels")?.unwrap_or_default();
-        let target = xml::parse(&relations, |_| false).ok().and_then(|root| {
+    pub fn root_path(&self) -> Result<Vec<u8>> {
+        let target = self.text_at("_rels/.rels")?.and_then(|relations| {
+            let root = xml::parse(&relations, |_| false).ok()?;
             let mut all = root.all("Relationship");
-            Some(all.find(|r| r.attribute("Type").ends_with(b"/3dmodel"))?.label("Target"))
+            let path = all.find(|r| r.attribute("Type").ends_with(b"/3dmodel"))?.label("Target");
+            self.find(path.as_bytes()).map(|_| path)
         });
         Ok(target.unwrap_or_else(|| "/3D/3dmodel.model".to_owned()).into_bytes())
     }

@@ -3,13 +3,36 @@
 use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
 
 use super::package::Package;
-use crate::error::Result;
+use crate::error::{Cause, Result};
 use crate::xml::{self, Element};
 
-/// PrusaSlicer and SuperSlicer, then Bambu Studio and OrcaSlicer.
-const CONFIGS: [&str; 2] = ["Metadata/Slic3r_PE_model.config", "Metadata/model_settings.config"];
+type Objects = FxHashMap<usize, Settings>;
+type ReadConfig = fn(&[u8]) -> Result<Objects>;
+
+/// Where each family of slicers keeps its settings. A package may have several.
+const CONFIGS: [(&str, ReadConfig); 6] = [
+    ("Metadata/PrusaSlicer3_project.json", read_json),
+    ("Metadata/Slic3r_model.config", read_xml),
+    ("Metadata/SuperSlicer_model.config", read_xml),
+    ("Metadata/Prusa_Slicer_model.config", read_xml),
+    ("Metadata/Slic3r_PE_model.config", read_xml),
+    ("Metadata/model_settings.config", read_xml),
+];
+
+/// The types of volume that are not printed, as Prusa's family and Bambu's call them.
+const UNPRINTED: [(&str, Role); 8] = [
+    ("NegativeVolume", Role::Negative),
+    ("negative_part", Role::Negative),
+    ("ParameterModifier", Role::Modifier),
+    ("modifier_part", Role::Modifier),
+    ("SupportBlocker", Role::Modifier),
+    ("support_blocker", Role::Modifier),
+    ("SupportEnforcer", Role::Modifier),
+    ("support_enforcer", Role::Modifier),
+];
 
 /// What a volume does in the print.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,18 +59,53 @@ pub(super) struct PartSettings {
     pub role: Role,
 }
 
-/// The settings by object id. There are none unless a slicer wrote the package.
-pub(super) fn read(package: &mut Package) -> Result<FxHashMap<usize, Settings>> {
-    let mut objects = FxHashMap::default();
-    for path in CONFIGS {
-        if let Some(text) = package.text_at(path)? {
-            read_config(&text, &mut objects).map_err(|cause| cause.inside(path))?;
+/// The settings by object id, if a slicer wrote the package.
+pub(super) fn read(package: &Package) -> Result<Option<Objects>> {
+    let mut objects = package.zip.has_folder("Cura").then(Objects::default);
+    for (path, read_config) in CONFIGS {
+        let Some(text) = package.text_at(path)? else { continue };
+        let mentions = |word: &str| memchr::memmem::find(&text, word.as_bytes()).is_some();
+        let objects = objects.get_or_insert_default();
+        match read_config(&text) {
+            Ok(found) => objects.extend(found),
+            Err(cause) if UNPRINTED.iter().any(|(kind, _)| mentions(kind)) => {
+                return Err(cause.inside(path));
+            }
+            // Slicers have left quotes in names unescaped. Only the names are lost by that.
+            Err(_) => {}
         }
     }
     Ok(objects)
 }
 
-fn read_config(text: &[u8], objects: &mut FxHashMap<usize, Settings>) -> Result<()> {
+fn read_json(text: &[u8]) -> Result<Objects> {
+    #[derive(Deserialize)]
+    struct Project {
+        objects: Vec<Entry>,
+    }
+    /// An object or one of its volumes.
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Entry {
+        id: usize,
+        r#type: String,
+        volumes: Vec<Entry>,
+    }
+    let project: Project = serde_json::from_slice(text).map_err(Cause::malformed)?;
+    let part = |volume: &Entry| PartSettings {
+        id: volume.id,
+        name: String::new(),
+        role: role_named(&volume.r#type),
+    };
+    let settings = |object: &Entry| {
+        let parts = object.volumes.iter().map(part).collect();
+        (object.id, Settings { parts, ..Settings::default() })
+    };
+    Ok(project.objects.iter().map(settings).collect())
+}
+
+fn read_xml(text: &[u8]) -> Result<Objects> {
+    let mut objects = Objects::default();
     for object in xml::parse(text, |_| false)?.all("object") {
         let mut settings = Settings { name: setting(object, "name"), ..Settings::default() };
         for volume in object.all("volume").chain(object.all("part")) {
@@ -63,7 +121,7 @@ fn read_config(text: &[u8], objects: &mut FxHashMap<usize, Settings>) -> Result<
         }
         objects.insert(object.unsigned("id")?, settings);
     }
-    Ok(())
+    Ok(objects)
 }
 
 fn setting(element: &Element, key: &str) -> String {
@@ -72,24 +130,29 @@ fn setting(element: &Element, key: &str) -> String {
 }
 
 fn role_of(volume: &Element) -> Role {
-    match (volume.label("subtype") + &setting(volume, "volume_type")).as_str() {
-        "NegativeVolume" | "negative_part" => Role::Negative,
-        "ModelPart" | "normal_part" => Role::Solid,
-        "" if setting(volume, "modifier") != "1" => Role::Solid,
-        _ => Role::Modifier,
+    let kinds = [volume.label("subtype"), setting(volume, "volume_type")];
+    match kinds.iter().find(|kind| !kind.is_empty()) {
+        None if setting(volume, "modifier") == "1" => Role::Modifier,
+        kind => role_named(kind.map_or("", String::as_str)),
     }
 }
 
-/// Cura keeps its settings in the object itself.
+/// As in the slicers, a type that is not known is printed, unless it plainly only marks a region.
+fn role_named(kind: &str) -> Role {
+    let marks = |word| kind.to_ascii_lowercase().contains(word);
+    match UNPRINTED.iter().find(|known| known.0 == kind) {
+        Some(&(_, role)) => role,
+        None if ["modifier", "seam", "brim"].into_iter().any(marks) => Role::Modifier,
+        None => Role::Solid,
+    }
+}
+
+/// Cura keeps its settings in the object itself: now as metadata, and before that in a list.
 pub(super) fn is_cura_modifier(object: &Element) -> bool {
-    object.all("metadatagroup").flat_map(|group| group.all("metadata")).any(|entry| {
-        let name = entry.attribute("name");
-        matches!(
-            name,
-            b"cura:infill_mesh"
-                | b"cura:cutting_mesh"
-                | b"cura:anti_overhang_mesh"
-                | b"cura:support_mesh"
-        ) && entry.content.rest().eq_ignore_ascii_case(b"true")
+    let groups = object.all("metadatagroup").chain(object.all("settings"));
+    groups.flat_map(|group| &group.children).any(|entry| {
+        let key = entry.attribute("name").strip_prefix(b"cura:").unwrap_or(entry.attribute("key"));
+        matches!(key, b"infill_mesh" | b"cutting_mesh" | b"anti_overhang_mesh" | b"support_mesh")
+            && entry.content.rest().trim_ascii().eq_ignore_ascii_case(b"true")
     })
 }

@@ -1,34 +1,12 @@
-//! STL, binary and text.
+//! Text STL.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use shapeseek_mesh::Mesh;
 
-use crate::binary::Binary;
 use crate::error::{Cause, Result};
 use crate::surface::Surface;
-use crate::text::{Line, Text, decoded, find_letter, read_stretches};
+use crate::text::{Line, Text, find_letter, read_stretches};
 use crate::{Format, Limits, Model};
-
-const HEADER: usize = 80;
-/// A normal, three corners and an attribute word.
-const RECORD: usize = 50;
-
-pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Model> {
-    let start = decoded(&bytes[..bytes.len().min(1024)]);
-    // A binary file's header may well begin `solid`, but its count and numbers are never all text.
-    let is_plain = !start.iter().any(|byte| matches!(byte, 0..9));
-    match !has_binary_length(bytes) && (is_plain || has_facets(&start)) {
-        true => read_text(&decoded(bytes), limits),
-        false => read_binary(bytes, limits),
-    }
-}
-
-/// Whether the file is exactly as long as its triangle count says.
-pub(crate) fn has_binary_length(bytes: &[u8]) -> bool {
-    let mut file = Binary::new(bytes, HEADER);
-    bytes.len() >= HEADER + 4
-        && file.u32().is_ok_and(|n| u64::from(n) * RECORD as u64 == file.rest().len() as u64)
-}
 
 /// Whether the start of a text holds STL's keywords.
 pub(crate) fn has_facets(start: &[u8]) -> bool {
@@ -36,41 +14,7 @@ pub(crate) fn has_facets(start: &[u8]) -> bool {
     ["facet", "loop", "vertex"].iter().all(|w| memchr::memmem::find(&start, w.as_bytes()).is_some())
 }
 
-fn read_binary(bytes: &[u8], limits: &Limits) -> Result<Model> {
-    let mut file = Binary::new(bytes, 0);
-    file.take(HEADER)?;
-    let count = match file.u32()? as usize {
-        // A writer that streams its output cannot go back to fill in the count.
-        0 if file.rest().len().is_multiple_of(RECORD) => file.rest().len() / RECORD,
-        count => count,
-    };
-    let records = file.records(count, RECORD, "triangles")?.as_chunks::<RECORD>().0;
-    limits.check_triangles(count as u64)?;
-
-    let corners = |record: &[u8; RECORD]| {
-        let words: [u32; 9] = bytemuck::pod_read_unaligned(&record[12..48]);
-        bytemuck::cast::<_, [Vec3; 3]>(words.map(u32::from_le))
-    };
-    let origin = far_origin(records.iter().step_by(count / 64 + 1).flat_map(corners));
-    let mut offsets = Vec::new();
-    offsets.try_reserve_exact(count)?;
-    offsets.extend(records.iter().map(|record| corners(record).map(|corner| corner - origin)));
-    let triangles = (0..count as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
-    Ok(Model::new(Mesh::new(origin.as_dvec3(), offsets.into_flattened(), triangles)?, Format::Stl))
-}
-
-/// A point of `sample` along the axes on which all of it lies far from zero, and zero elsewhere.
-///
-/// Subtracting numbers within a factor of two is exact, so no detail is lost by it.
-fn far_origin(sample: impl Iterator<Item = Vec3>) -> Vec3 {
-    let start = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-    let finite = sample.filter(|point| point.is_finite());
-    let (min, max) = finite.fold(start, |(min, max), point| (min.min(point), max.max(point)));
-    let is_far = min.abs().cmpgt(Vec3::splat(16.0 * (max - min).max_element().abs()));
-    Vec3::select(is_far, min, Vec3::ZERO)
-}
-
-fn read_text(bytes: &[u8], limits: &Limits) -> Result<Model> {
+pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<Model> {
     let may_end = |before: &[u8]| {
         let last = before[before.len().saturating_sub(16)..].trim_ascii_end();
         last.last_chunk::<8>().is_some_and(|word| word.eq_ignore_ascii_case(b"endfacet"))
@@ -112,7 +56,11 @@ fn read_facets(mut text: Text) -> Result<(Surface, Option<bool>)> {
                 text.skip_run(0..=b' ');
             }
             if corners.len() < 3 {
-                return Err(text.expected("`vertex`"));
+                if !text.take(b"endloop") {
+                    return Err(text.expected("`vertex`"));
+                }
+                // A facet that has collapsed to a line is counted as having no area.
+                corners.resize(3, corners[0]);
             }
             surface.add_face(&corners);
             is_ended = Some(false);
@@ -138,7 +86,7 @@ fn read_vertex(text: &mut Text) -> Result<DVec3> {
         text.at += line.length;
         return Ok(point);
     }
-    text.point()
+    text.floats().map(DVec3::from)
 }
 
 /// The rest of the line, unless the first facet is on it too.
