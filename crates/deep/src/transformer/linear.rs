@@ -4,17 +4,15 @@
 //! ones. So inputs and weights are first balanced against each other, then both are turned by a
 //! Hadamard matrix, which spreads each outlier over many features and leaves their product as it was.
 
-use fearless_simd::{Simd, f32x16, i16x32, i32x16, prelude::*, u32x16};
+use fearless_simd::{Simd, f32x16, prelude::*, u32x16};
 use shapeseek_simd::{Level, dispatch, simd};
 
 use super::checkpoint::Dense;
+use super::products::{PANEL, Packing, Words};
 use super::row::{LANES, ROUNDER, Row, gelu};
 
 /// How many inputs one Hadamard matrix turns.
 const TURNED: usize = 128;
-
-/// How many outputs have their weights stored together.
-const PANEL: usize = 24;
 
 /// What becomes of a layer's outputs.
 #[derive(Clone, Copy)]
@@ -29,7 +27,8 @@ pub struct Linear {
     /// What each input is multiplied by before it is turned.
     balance: Vec<f32>,
     /// By panel, then word of inputs, then output.
-    words: Vec<[u32; PANEL]>,
+    words: Vec<Words>,
+    packing: Packing,
     outputs: Vec<Output>,
 }
 
@@ -44,13 +43,13 @@ struct Output {
 impl Linear {
     /// Quantises `dense`. The result must be applied at the same `level`.
     pub fn new(level: Level, dense: &Dense) -> Self {
-        dispatch!(level, simd => Self::pack(simd, dense))
+        dispatch!(level, simd => Self::pack(simd, Packing::best(level), dense))
     }
 
     #[simd]
-    fn pack<S: Simd>(simd: S, dense: &Dense) -> Self {
+    fn pack<S: Simd>(simd: S, packing: Packing, dense: &Dense) -> Self {
         let balance: Vec<f32> = dense.column_norms().map(|norm| norm.max(1e-12).sqrt()).collect();
-        let depth = dense.inputs / per_word(simd);
+        let depth = dense.inputs / packing.per_word();
         let mut words = vec![[0; PANEL]; dense.bias.len() / PANEL * depth];
         let mut outputs = Vec::with_capacity(dense.bias.len());
         // Sixteen outputs at a time stand in for tokens, so that weights turn just as inputs do.
@@ -63,12 +62,12 @@ impl Linear {
             let (low, high) = turn(simd, &mut block, &inverse);
             let step = high.max(-low).max(1e-30) / 127.0;
             let (first, mut total) = (outputs.len(), f32x16::splat(simd, 0.0));
-            for (at, rows) in block.chunks_exact(per_word(simd)).enumerate() {
+            for (at, rows) in block.chunks_exact(packing.per_word()).enumerate() {
                 let mut word = u32x16::splat(simd, 0);
                 for (place, row) in rows.iter().enumerate() {
                     let rounded = row.load(simd) / step + ROUNDER;
                     total += rounded - ROUNDER;
-                    word |= field(rounded, place);
+                    word |= packing.field(rounded.bitcast(), place);
                 }
                 for (output, word) in (first..).zip(word.to_array()) {
                     words[output / PANEL * depth + at][output % PANEL] = word;
@@ -80,117 +79,58 @@ impl Linear {
                 bias: dense.bias[first + lane],
             }));
         }
-        Self { balance, words, outputs }
+        Self { balance, words, packing, outputs }
     }
 
     /// Applies the layer to one block of tokens, using up `input`.
     #[simd]
     pub fn apply<S: Simd>(&self, simd: S, input: &mut [Row], then: Then, output: &mut [Row]) {
         let (low, high) = turn(simd, input, &self.balance);
-        let step = (high - low).max(1e-30) / 255.0;
-        let (scale, depth) = (step.recip(), input.len() / per_word(simd));
+        let (step, per_word) = ((high - low).max(1e-30) / 255.0, self.packing.per_word());
+        let (scale, depth) = (step.recip(), input.len() / per_word);
         for at in 0..depth {
             let mut word = u32x16::splat(simd, 0);
-            for (place, row) in input[at * per_word(simd)..][..per_word(simd)].iter().enumerate() {
-                word |= field((row.load(simd) - low).mul_add(scale, ROUNDER), place);
+            for (place, row) in input[at * per_word..][..per_word].iter().enumerate() {
+                let rounded = (row.load(simd) - low).mul_add(scale, ROUNDER);
+                word |= self.packing.field(rounded.bitcast(), place);
             }
             input[at].store(word.bitcast::<f32x16<S>>());
         }
+        // As many sums at once as the registers hold.
+        match S::f32s::LEN {
+            16 => self.multiply::<S, PANEL>(&input[..depth], [step, low], then, output),
+            8 => self.multiply::<S, 6>(&input[..depth], [step, low], then, output),
+            _ => self.multiply::<S, 3>(&input[..depth], [step, low], then, output),
+        }
+    }
 
-        let panels = self.words.chunks_exact(depth).zip(self.outputs.chunks_exact(PANEL));
-        for ((panel, outputs), rows) in panels.zip(output.chunks_exact_mut(PANEL)) {
-            // As many sums at once as the registers hold.
-            match S::f32s::LEN {
-                16 => multiply::<S, PANEL>(
-                    simd,
-                    &input[..depth],
-                    panel,
-                    outputs,
-                    rows,
-                    [step, low],
-                    then,
-                ),
-                8 => {
-                    multiply::<S, 6>(simd, &input[..depth], panel, outputs, rows, [step, low], then)
+    /// All the outputs, for inputs that stand for `step × integer + low`.
+    #[inline(always)]
+    fn multiply<S: Simd, const SUMS: usize>(
+        &self,
+        input: &[Row],
+        [step, low]: [f32x16<S>; 2],
+        then: Then,
+        rows: &mut [Row],
+    ) {
+        let simd = step.token();
+        let panels = self.words.chunks_exact(input.len()).zip(self.outputs.chunks_exact(PANEL));
+        for ((panel, outputs), rows) in panels.zip(rows.chunks_exact_mut(PANEL)) {
+            for first in (0..PANEL).step_by(SUMS) {
+                let sums = self.packing.sums::<S, SUMS>(simd, input, panel, first);
+                let places = outputs[first..].iter().zip(&mut rows[first..]);
+                for (sum, (output, row)) in sums.into_iter().zip(places) {
+                    let offset = low.mul_add(output.total, output.bias);
+                    let value = sum.to_float::<f32x16<S>>().mul_add(step * output.step, offset);
+                    row.store(match then {
+                        Then::Store => value,
+                        Then::StoreGelu => gelu(value),
+                        Then::Add => row.load(simd) + value,
+                    });
                 }
-                _ => {
-                    multiply::<S, 3>(simd, &input[..depth], panel, outputs, rows, [step, low], then)
-                }
             }
         }
     }
-}
-
-/// One panel of outputs, for inputs that stand for `step × integer + low`.
-#[inline(always)]
-fn multiply<S: Simd, const SUMS: usize>(
-    simd: S,
-    input: &[Row],
-    panel: &[[u32; PANEL]],
-    outputs: &[Output],
-    rows: &mut [Row],
-    [step, low]: [f32x16<S>; 2],
-    then: Then,
-) {
-    for first in (0..PANEL).step_by(SUMS) {
-        let mut sums = [i32x16::splat(simd, 0); SUMS];
-        for (row, words) in input.iter().zip(panel) {
-            let inputs = row.load(simd).bitcast();
-            for (sum, &word) in sums.iter_mut().zip(&words[first..first + SUMS]) {
-                *sum = add_products(simd, *sum, inputs, u32x16::splat(simd, word));
-            }
-        }
-        for ((sum, output), row) in sums.into_iter().zip(&outputs[first..]).zip(&mut rows[first..])
-        {
-            let offset = low.mul_add(output.total, output.bias);
-            let value = sum.to_float::<f32x16<S>>().mul_add(step * output.step, offset);
-            row.store(match then {
-                Then::Store => value,
-                Then::StoreGelu => gelu(value),
-                Then::Add => row.load(simd) + value,
-            });
-        }
-    }
-}
-
-/// How many integers share a 32-bit word: bytes where one instruction multiplies and sums four
-/// exactly, else halves.
-#[inline(always)]
-fn per_word<S: Simd>(simd: S) -> usize {
-    match simd.level() {
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx512(_) => 4,
-        _ => 2,
-    }
-}
-
-/// The integer that [`ROUNDER`] left in `rounded`, moved to its place in a word.
-#[inline(always)]
-fn field<S: Simd>(rounded: f32x16<S>, place: usize) -> u32x16<S> {
-    let bits = 32 / per_word(rounded.token()) as u32;
-    (rounded.bitcast::<u32x16<S>>() & ((1 << bits) - 1)) << (bits * place as u32)
-}
-
-/// Adds to each sum the dot product of a word of unsigned inputs and a word of signed weights.
-#[inline(always)]
-fn add_products<S: Simd>(
-    simd: S,
-    sums: i32x16<S>,
-    inputs: u32x16<S>,
-    weights: u32x16<S>,
-) -> i32x16<S> {
-    #[cfg(target_arch = "x86_64")]
-    if let Level::Avx512(avx512) = simd.level() {
-        use std::arch::x86_64::{__m512i, _mm512_dpbusd_epi32};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn vnni(avx512: Avx512, sums: __m512i, inputs: __m512i, weights: __m512i) -> __m512i {
-                _mm512_dpbusd_epi32(sums, inputs, weights)
-            }
-        );
-        return vnni(avx512, sums.into(), inputs.into(), weights.into()).simd_into(simd);
-    }
-    sums + inputs.bitcast::<i16x32<S>>().pairwise_dot_product(weights.bitcast::<i16x32<S>>())
 }
 
 /// Multiplies each row by its factor, then each run of rows by a Hadamard matrix. Gives every
@@ -253,8 +193,13 @@ mod tests {
         dense.weights.iter_mut().skip(7).step_by(inputs).for_each(|weight| *weight /= 100.0);
 
         for (name, level) in shapeseek_simd::levels() {
-            let (linear, mut result) = (Linear::new(level, &dense), vec![Row::default(); outputs]);
-            dispatch!(level, simd => linear.apply(simd, &mut block.clone(), Then::Store, &mut result));
+            let [result, by_halves] = [Packing::best(level), Packing::HALVES].map(|packing| {
+                let (mut input, mut result) = (block.clone(), vec![Row::default(); outputs]);
+                let linear = dispatch!(level, simd => Linear::pack(simd, packing, &dense));
+                dispatch!(level, simd => linear.apply(simd, &mut input, Then::Store, &mut result));
+                result
+            });
+            assert!(result.iter().zip(by_halves).all(|(a, b)| a.0 == b.0), "{name}");
             let mut squares = 0.0;
             for ((weights, bias), row) in dense.weights.chunks(inputs).zip(&dense.bias).zip(result)
             {

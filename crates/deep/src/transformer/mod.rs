@@ -10,6 +10,7 @@ mod layer;
 mod linear;
 mod model;
 mod patches;
+mod products;
 mod row;
 
 pub use model::Transformer;

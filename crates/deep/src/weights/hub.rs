@@ -1,4 +1,6 @@
 //! Hugging Face's download address and cache folder, which its own tools share with us.
+//!
+//! The `hf-hub` crate ignores `HF_HUB_OFFLINE`, and brings a second HTTP client for this one file.
 
 use std::ffi::OsString;
 use std::fs;
@@ -11,11 +13,8 @@ use ureq::tls::{RootCerts, TlsConfig};
 
 use super::source::{FILE, REPOSITORY, REVISION, SIZE, WeightsError, is_pinned, read_verified};
 
-/// The longest wait for a connection or an answer, unless `HF_HUB_DOWNLOAD_TIMEOUT` says otherwise.
+/// The longest wait for a connection or more bytes, unless `HF_HUB_DOWNLOAD_TIMEOUT` says otherwise.
 const PATIENCE: Duration = Duration::from_secs(30);
-
-/// The longest that the whole file may take, which allows 25 kB a second.
-const LONGEST_DOWNLOAD: Duration = Duration::from_secs(3600);
 
 /// The settings that the environment gives.
 pub struct Hub {
@@ -62,7 +61,7 @@ impl Hub {
         if let Ok(bytes) = read_verified(&path) {
             return Ok(bytes);
         }
-        let unavailable = |cause| WeightsError::Unavailable { url: self.url.clone(), cause };
+        let unavailable = |cause| WeightsError::Unavailable { url: self.shown_url(), cause };
         if self.offline {
             return Err(unavailable("they are not cached, and HF_HUB_OFFLINE is set".into()));
         }
@@ -87,20 +86,31 @@ impl Hub {
             .tls_config(tls.build())
             .user_agent(concat!("shapeseek/", env!("CARGO_PKG_VERSION")))
             .timeout_connect(Some(self.patience))
-            .timeout_recv_response(Some(self.patience))
-            .timeout_recv_body(Some(LONGEST_DOWNLOAD));
-        let mut request = agent.build().new_agent().get(&self.url);
-        if let Some(token) = &self.token {
+            .timeout_per_read(Some(self.patience));
+        let agent = agent.build().new_agent();
+        // The file is public, so only a private mirror needs to see the token.
+        let answer = match (agent.get(&self.url).call(), &self.token) {
             // ureq drops this header when it follows a redirect.
-            request = request.header("Authorization", format!("Bearer {token}"));
-        }
-        let mut body = request.call()?.into_body().into_reader().take(SIZE);
+            (Err(ureq::Error::StatusCode(401 | 403 | 404)), Some(token)) => {
+                agent.get(&self.url).header("Authorization", format!("Bearer {token}")).call()
+            }
+            (answer, _) => answer,
+        };
+        let mut body = answer?.into_body().into_reader().take(SIZE);
         let mut bytes = Vec::with_capacity(SIZE as usize);
         progress(0, SIZE);
         while body.by_ref().take(1 << 18).read_to_end(&mut bytes)? > 0 {
             progress(bytes.len() as u64, SIZE);
         }
         Ok(bytes)
+    }
+
+    /// Without any user and password that `HF_ENDPOINT` holds.
+    fn shown_url(&self) -> String {
+        match (self.url.split_once("://"), self.url.rsplit_once('@')) {
+            (Some((scheme, _)), Some((_, rest))) => format!("{scheme}://{rest}"),
+            _ => self.url.clone(),
+        }
     }
 
     /// Renames a whole file into place, so that nobody reads half of one.
@@ -125,21 +135,33 @@ mod tests {
         Hub::new(|name| variables.iter().find(|pair| pair.0 == name).map(|pair| pair.1.into()))
     }
 
-    /// The message from fetching into an empty cache, from a server of our own that gives `answer`.
-    fn failure(answer: &'static str) -> String {
+    /// Fetches into an empty cache, from a server of our own that gives `answers` in turn and never
+    /// hangs up. Gives the message, and whether each request held the token.
+    fn failure(answers: &[&str]) -> (String, Vec<bool>) {
         let (cache, server) =
             (tempfile::tempdir().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
-        let endpoint = format!("http://{}/", server.local_addr().unwrap());
-        std::thread::spawn(move || {
+        let address = server.local_addr().unwrap();
+        let hub = hub(&[
+            ("HF_HOME", cache.path().to_str().unwrap()),
+            ("HF_ENDPOINT", &format!("http://me:secret@{address}/")),
+            ("HF_TOKEN", "our-token"),
+            ("HF_HUB_DOWNLOAD_TIMEOUT", "2"),
+        ]);
+        let serve = |answer| {
             let mut client = server.accept().unwrap().0;
-            BufReader::new(&client).lines().find(|line| line.as_ref().unwrap().is_empty());
-            client.write_all(answer.as_bytes()).unwrap();
+            let lines = BufReader::new(&client).lines().map(Result::unwrap);
+            let head: String = lines.take_while(|line| !line.is_empty()).collect();
+            write!(client, "HTTP/1.1 {answer}").unwrap();
+            (client, head.contains("our-token"))
+        };
+        let (message, served) = std::thread::scope(|scope| {
+            let served = scope.spawn(|| answers.iter().map(serve).collect::<Vec<_>>());
+            (hub.fetch(&|_, _| ()).unwrap_err().to_string(), served.join().unwrap())
         });
-        let hub = hub(&[("HF_HOME", cache.path().to_str().unwrap()), ("HF_ENDPOINT", &endpoint)]);
-        let message = hub.fetch(&|_, _| ()).unwrap_err().to_string();
         assert_eq!(fs::read_dir(&hub.folder).unwrap().count(), 0, "something was cached");
-        assert!(message.contains(&hub.url) && message.contains("--weights"), "{message}");
-        message
+        assert!(message.contains(&format!("http://{address}/{REPOSITORY}")), "{message}");
+        assert!(message.contains("--weights") && !message.contains("secret"), "{message}");
+        (message, served.into_iter().map(|(_, had_token)| had_token).collect())
     }
 
     #[test]
@@ -152,11 +174,17 @@ mod tests {
     }
 
     #[test]
-    fn a_failed_download_names_its_cause_and_caches_nothing() {
-        assert!(failure("HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n").contains("403"));
-        assert!(
-            failure("HTTP/1.1 200 OK\r\nContent-Length: 7\r\n\r\nSign in").contains("checksum")
-        );
-        assert!(failure("HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\ncut").contains("failed"));
+    fn a_wrong_or_stalled_download_names_its_cause_and_caches_nothing() {
+        let (message, tokens) = failure(&["200 OK\r\nContent-Length: 7\r\n\r\nSign in"]);
+        assert!(message.contains("checksum") && tokens == [false], "{message}");
+        let (message, _) = failure(&["200 OK\r\nContent-Length: 999\r\n\r\ncut"]);
+        assert!(message.contains("timeout"), "{message}");
+    }
+
+    #[test]
+    fn the_token_is_sent_only_after_a_refusal() {
+        let refusal = "403 Forbidden\r\nConnection: close\r\nContent-Length: 0\r\n\r\n";
+        let (message, tokens) = failure(&[refusal; 2]);
+        assert!(message.contains("403") && tokens == [false, true], "{message}");
     }
 }
