@@ -1,9 +1,15 @@
 //! A few numbers that copies of a shape share, whatever their pose or meshing.
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::{DMat3, DVec3};
 use nalgebra::Matrix3;
+use shapeseek_descriptor::Surface;
 use shapeseek_mesh::Mesh;
+use shapeseek_raster::{Batch, total};
+use shapeseek_simd::{dispatch, level, simd};
+
+use crate::surface::dot;
 
 /// Integrals over a surface that no turn or mirroring changes.
 ///
@@ -23,14 +29,16 @@ impl Signature {
     /// The signature of `mesh`, whose unit is `millimetres` long.
     pub fn of(mesh: &Mesh, millimetres: f64) -> Self {
         let mass = Mass::of(mesh);
-        let mut sums = Sums::ZERO;
-        let per_spread = mass.spread.recip();
-        for triangle in mesh.triangles() {
-            sums.add(mesh.corners(triangle).map(|p| (p.as_dvec3() - mass.centroid) * per_spread));
-        }
-        let area = mass.area * per_spread * per_spread;
-        let (points, normals) = (sums.points / (12.0 * area), sums.normals / area);
-        let skew = sums.skew / (60.0 * area);
+        let (centre, scale) = (mass.centroid.as_vec3(), mass.spread.recip() as f32);
+        let runs = Surface { mesh, centre, scale }
+            .map_runs(|run| dispatch!(level(), simd => integrate(simd, run)));
+        let area = mass.area / mass.spread.powi(2);
+        let mean = |at: usize| runs.iter().map(|sums| sums[at]).sum::<f64>() / area;
+        let matrix = |first: usize| {
+            DMat3::from_cols_array(&[0, 3, 4, 3, 1, 5, 4, 5, 2].map(|entry| mean(first + entry)))
+        };
+        let (points, normals) = (matrix(POINTS) / 12.0, matrix(NORMALS));
+        let skew = DVec3::from([0, 1, 2].map(|axis| mean(SKEW + axis))) / 60.0;
         let root = |value: f64| value.max(0.0).sqrt();
         let [thinnest, middle, longest] = eigenvalues(points).map(root);
         let [rarest, _, commonest] = eigenvalues(normals);
@@ -42,10 +50,10 @@ impl Signature {
             rarest,
             commonest,
             (0..3).map(|i| points.col(i).dot(normals.col(i))).sum(),
-            root(sums.planes / area),
+            root(mean(PLANES)),
             skew.length(),
             root(skew.dot(points * skew)),
-            root(sums.fourth / (360.0 * area)).ln(),
+            root(mean(FOURTH) / 360.0).ln(),
         ];
         Self { size: (mass.spread * millimetres).ln() as f32, form: form.map(|x| x as f32) }
     }
@@ -89,56 +97,51 @@ impl Mass {
     }
 }
 
+/// Where each of the sums of [`integrate`] starts: of 12 p pᵀ, n nᵀ, 60 |p|² p, (p · n)² and 360 |p|⁴.
+const POINTS: usize = 0;
+const NORMALS: usize = 6;
+const SKEW: usize = 12;
+const PLANES: usize = 15;
+const FOURTH: usize = 16;
+
+/// The entries that a symmetric matrix is kept as.
+const ENTRIES: [(usize, usize); 6] = [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)];
+
 /// Area-weighted sums over triangles, for a point p with unit normal n.
 ///
 /// Over a triangle, the mean of a linear function to the power k is the complete symmetric
 /// polynomial of its corner values, divided by (k + 1)(k + 2) / 2. Written in power sums, that gives
 /// the terms below, with divisors of 12, 60 and 360.
-struct Sums {
-    /// 12 p pᵀ
-    points: DMat3,
-    /// n nᵀ
-    normals: DMat3,
-    /// (p · n)²
-    planes: f64,
-    /// 60 |p|² p
-    skew: DVec3,
-    /// 360 |p|⁴
-    fourth: f64,
-}
-
-impl Sums {
-    const ZERO: Self = Self {
-        points: DMat3::ZERO,
-        normals: DMat3::ZERO,
-        planes: 0.0,
-        skew: DVec3::ZERO,
-        fourth: 0.0,
-    };
-
-    fn add(&mut self, [a, b, c]: [DVec3; 3]) {
-        let across = (b - a).cross(c - a) / 2.0;
-        let area = across.length();
-        if area == 0.0 {
-            return;
+#[simd]
+fn integrate<S: Simd>(simd: S, run: &[Batch]) -> [f64; FOURTH + 1] {
+    let mut sums = [f32x16::splat(simd, 0.0); FOURTH + 1];
+    for batch in run {
+        let ([a, b, c], (area, normal)) = (batch.corners(simd), batch.area_and_normal(simd));
+        let sum = [a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2]];
+        for (entry, (i, j)) in ENTRIES.into_iter().enumerate() {
+            let squares = a[i] * a[j] + b[i] * b[j] + c[i] * c[j] + sum[i] * sum[j];
+            sums[POINTS + entry] += squares * area;
+            sums[NORMALS + entry] += normal[i] * normal[j] * area;
         }
-        let (sum, normal) = (a + b + c, across / area);
-        let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
-        self.points += (square(a) + square(b) + square(c) + square(sum)) * area;
-        self.normals += square(normal) * area;
-        self.planes += a.dot(normal).powi(2) * area;
+        sums[PLANES] += dot(a, normal) * dot(a, normal) * area;
 
-        let own = DVec3::new(a.dot(a), b.dot(b), c.dot(c));
-        let mixed = DVec3::new(b.dot(c), c.dot(a), a.dot(b));
-        let with_sum = own + mixed.element_sum() - mixed;
-        let (trace, length) = (own.element_sum(), with_sum.element_sum());
-        let weights = 2.0 * (own + with_sum) + trace + length;
-        self.skew += (a * weights.x + b * weights.y + c * weights.z) * area;
-        let fourth = (length + trace).powi(2)
-            + 4.0 * (with_sum.dot(with_sum) + mixed.dot(mixed))
-            + 8.0 * (with_sum.dot(own) + own.dot(own));
-        self.fourth += fourth * area;
+        let own = [dot(a, a), dot(b, b), dot(c, c)];
+        let mixed = [dot(b, c), dot(c, a), dot(a, b)];
+        let with_sum = [dot(a, sum), dot(b, sum), dot(c, sum)];
+        let both = own[0] + own[1] + own[2] + dot(sum, sum);
+        let mut weights = own;
+        for at in 0..3 {
+            weights[at] = (own[at] + with_sum[at]) * 2.0 + both;
+        }
+        for axis in 0..3 {
+            sums[SKEW + axis] += dot([a[axis], b[axis], c[axis]], weights) * area;
+        }
+        let fourth = both * both
+            + (dot(with_sum, with_sum) + dot(mixed, mixed)) * 4.0
+            + (dot(with_sum, own) + dot(own, own)) * 8.0;
+        sums[FOURTH] += fourth * area;
     }
+    sums.map(total)
 }
 
 /// The eigenvalues of a symmetric matrix, smallest first.

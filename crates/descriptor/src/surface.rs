@@ -13,10 +13,12 @@ const RUN: usize = 8192;
 /// A mesh, moved and scaled to about unit size.
 #[derive(Clone, Copy)]
 pub struct Surface<'a> {
-    pub(crate) mesh: &'a Mesh,
+    /// The mesh as it was given.
+    pub mesh: &'a Mesh,
     /// The point that becomes zero, relative to the mesh's origin.
-    pub(crate) centre: Vec3,
-    pub(crate) scale: f32,
+    pub centre: Vec3,
+    /// What lengths are then multiplied by.
+    pub scale: f32,
 }
 
 impl Surface<'_> {
@@ -32,7 +34,7 @@ impl Surface<'_> {
 
     /// The triangles in blocks of a few megabytes, for jobs that share each among the cores.
     pub(crate) fn blocks(&self) -> impl DoubleEndedIterator<Item = Vec<Batch>> {
-        self.mesh.triangles().chunks(16 * RUN).map(|block| self.gather(block))
+        self.mesh.triangles().chunks(8 * RUN).map(|block| self.gather(block))
     }
 
     fn gather(&self, triangles: &[[u32; 3]]) -> Vec<Batch> {

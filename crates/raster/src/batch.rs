@@ -41,7 +41,7 @@ impl Batch {
 
     /// The `x`, `y` and `z` of one corner of every triangle.
     #[inline(always)]
-    pub fn corner<S: Simd>(&self, simd: S, corner: usize) -> [f32x16<S>; 3] {
+    fn corner<S: Simd>(&self, simd: S, corner: usize) -> [f32x16<S>; 3] {
         let [x, y, z] = &self.0[corner];
         [x, y, z].map(
             #[inline(always)]
@@ -49,7 +49,23 @@ impl Batch {
         )
     }
 
-    /// The same, moved by `transform`.
+    /// The three corners of every triangle.
+    #[inline(always)]
+    pub fn corners<S: Simd>(&self, simd: S) -> [[f32x16<S>; 3]; 3] {
+        [self.corner(simd, 0), self.corner(simd, 1), self.corner(simd, 2)]
+    }
+
+    /// The area of every triangle, and its unit normal, which is zero if it has no area.
+    #[inline(always)]
+    pub fn area_and_normal<S: Simd>(&self, simd: S) -> (f32x16<S>, [f32x16<S>; 3]) {
+        let [a, b, c] = self.corners(simd);
+        let [x, y, z] = cross(between(a, b), between(a, c));
+        let length = x.mul_add(x, y.mul_add(y, z * z)).sqrt();
+        let inverse = length.max(1e-18).recip();
+        (length * 0.5, [x * inverse, y * inverse, z * inverse])
+    }
+
+    /// One corner of every triangle, moved by `transform`.
     #[inline(always)]
     pub(crate) fn projected<S: Simd>(
         &self,
@@ -65,4 +81,19 @@ impl Batch {
             x.mul_add(m.x_axis.z, y.mul_add(m.y_axis.z, z.mul_add(m.z_axis.z, shift.z))),
         ]
     }
+}
+
+#[inline(always)]
+pub(crate) fn between<S: Simd>(from: [f32x16<S>; 3], to: [f32x16<S>; 3]) -> [f32x16<S>; 3] {
+    [to[0] - from[0], to[1] - from[1], to[2] - from[2]]
+}
+
+#[inline(always)]
+pub(crate) fn cross<S: Simd>(u: [f32x16<S>; 3], v: [f32x16<S>; 3]) -> [f32x16<S>; 3] {
+    [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
+}
+
+/// The sum of the lanes, which loses nothing more to rounding.
+pub fn total<S: Simd>(lanes: f32x16<S>) -> f64 {
+    lanes.as_slice().iter().map(|&lane| f64::from(lane)).sum()
 }

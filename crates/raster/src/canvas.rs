@@ -21,9 +21,18 @@ pub(crate) struct Fragment<S: Simd> {
     pub triangle: u32,
 }
 
+/// The low and high edges of sixteen triangles, along `x` and `y`.
+pub(crate) type Boxes<S> = [[f32x16<S>; 2]; 2];
+
 /// Keeps what it needs of each fragment. Inlining drops the work for the rest.
 pub(crate) trait Canvas {
     fn grid(&self) -> Grid;
+
+    /// Which triangles are worth painting, one bit each.
+    #[inline(always)]
+    fn takes<S: Simd>(&self, _boxes: &Boxes<S>) -> u64 {
+        u64::MAX
+    }
 
     fn paint<S: Simd>(&mut self, simd: S, tile: usize, fragment: Fragment<S>);
 }

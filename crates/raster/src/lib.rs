@@ -9,9 +9,10 @@ mod frame;
 mod relief;
 mod scan;
 mod setup;
+mod sieve;
 mod stencil;
 
-pub use batch::{Batch, LANES};
+pub use batch::{Batch, LANES, total};
 pub use frame::Frame;
 pub use relief::{Relief, ReliefImages};
 pub use stencil::Stencil;

@@ -6,6 +6,7 @@ use glam::Affine3A;
 use crate::batch::Batch;
 use crate::canvas::{Canvas, Fragment, Grid, TILE, Tile};
 use crate::scan::{self, SEAM_MARGIN};
+use crate::sieve::{UnderCentres, Unsettled};
 
 /// A triangle whose depth rises by this much over a pixel is edge-on. Depths are taken to be about 1.
 const EDGE_ON: f32 = 1.5;
@@ -15,12 +16,13 @@ const EDGE_ON: f32 = 1.5;
 pub struct Relief {
     grid: Grid,
     margin: f32,
+    is_primed: bool,
     /// Inset, nearest and farthest depth.
     tiles: Vec<[Tile<f32>; 3]>,
 }
 
 /// A [`Relief`] row by row. Depths are zero where nothing is covered, or only by sheets seen edge-on.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReliefImages {
     /// 1 on the shape, falling to 0 at the margin's distance from it.
     pub cover: Vec<f32>,
@@ -32,17 +34,37 @@ pub struct ReliefImages {
 
 impl Relief {
     /// An empty relief, `side` pixels each way (a multiple of 4), whose outline fades over `margin`
-    /// pixels.
+    /// pixels (less than 1).
     pub fn new(side: usize, margin: f32) -> Self {
         assert_eq!(side % TILE, 0, "a relief is made of whole tiles");
         let grid = Grid { width: side, height: side };
         let empty = [0.0, f32::MIN, f32::MAX].map(|value| Tile([value; 16]));
-        Self { grid, margin, tiles: vec![empty; grid.tiles()] }
+        Self { grid, margin, is_primed: false, tiles: vec![empty; grid.tiles()] }
     }
 
     /// Draws triangles that `transform` moves into pixels.
     pub fn draw(&mut self, batches: &[Batch], transform: &Affine3A) {
-        scan::draw(shapeseek_simd::level(), self, batches, transform, self.margin, 0);
+        let (level, margin) = (shapeseek_simd::level(), self.margin);
+        if self.is_primed {
+            scan::draw(level, &mut Unsettled::new(self), batches, transform, margin, 0);
+        } else {
+            scan::draw(level, self, batches, transform, margin, 0);
+        }
+    }
+
+    /// Draws just the triangles that may lie under a pixel's centre. Prime with all triangles or
+    /// none, and then draw them all. The result is the same, but those that are far smaller than
+    /// pixels can mostly be passed over.
+    pub fn prime(&mut self, batches: &[Batch], transform: &Affine3A) {
+        self.is_primed = true;
+        let (level, margin) = (shapeseek_simd::level(), self.margin);
+        scan::draw(level, &mut UnderCentres(self), batches, transform, margin, 0);
+    }
+
+    /// Whether a triangle has been met at the very centre of a pixel.
+    pub(crate) fn has_surface(&self, x: usize, y: usize) -> bool {
+        let (tile, at) = self.grid.locate(x, y);
+        self.tiles[tile][0].0[at] >= self.margin - SEAM_MARGIN
     }
 
     /// What has been drawn.

@@ -42,11 +42,10 @@ fn scan<S: Simd, C: Canvas>(
     margin: f32,
     first_triangle: u32,
 ) {
-    let grid = canvas.grid();
-    let across = grid.tiles_across();
+    let across = canvas.grid().tiles_across();
     let mut setup = Setup::default();
     for (batch, first) in batches.iter().zip((first_triangle..).step_by(LANES)) {
-        let mut visible = setup.prepare(simd, batch, transform, margin, grid);
+        let mut visible = setup.prepare(simd, batch, transform, margin, canvas);
         // Most triangles are tiny. A loop of their own spares them the mispredicted tile loops.
         while let Some(lane) = take_lowest(&mut visible.in_one_tile) {
             let [column, row] = [setup.first_tile[0][lane], setup.first_tile[1][lane]];

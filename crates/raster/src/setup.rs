@@ -6,8 +6,8 @@
 use fearless_simd::{Simd, f32x16, i32x16, prelude::*};
 use glam::Affine3A;
 
-use crate::batch::{Batch, LANES};
-use crate::canvas::{Grid, TILE};
+use crate::batch::{Batch, LANES, between, cross};
+use crate::canvas::{Canvas, TILE};
 
 type Lanes = [f32; LANES];
 
@@ -46,15 +46,19 @@ impl Setup {
         batch: &Batch,
         transform: &Affine3A,
         margin: f32,
-        grid: Grid,
+        canvas: &impl Canvas,
     ) -> Visible {
         let a = batch.projected(simd, 0, transform);
         let b = batch.projected(simd, 1, transform);
         let c = batch.projected(simd, 2, transform);
-        let (mut visible, mut in_one_tile) = (u64::MAX, u64::MAX);
+        let boxes = [ends(a[0], b[0], c[0]), ends(a[1], b[1], c[1])];
+        let (mut visible, mut in_one_tile) = (canvas.takes(&boxes), u64::MAX);
+        if visible as u16 == 0 {
+            return Visible::default();
+        }
+        let grid = canvas.grid();
         for (axis, pixels) in [grid.width, grid.height].into_iter().enumerate() {
-            let low = a[axis].min(b[axis]).min(c[axis]) - margin;
-            let high = a[axis].max(b[axis]).max(c[axis]) + margin;
+            let (low, high) = (boxes[axis][0] - margin, boxes[axis][1] + margin);
             let first = (low - 0.5).ceil().max(0.0);
             let last = (high - 0.5).floor().min(pixels as f32 - 1.0);
             visible &= (first.simd_le(last) & low.simd_le(high)).to_bitmask();
@@ -76,9 +80,7 @@ impl Setup {
     fn set_equations<S: Simd>(&mut self, simd: S, corners: [[f32x16<S>; 3]; 3], margin: f32) {
         let [a, b, c] = corners;
         let sides = [between(a, b), between(b, c), between(c, a)];
-        let [u, v, _] = sides;
-        let normal =
-            [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
+        let normal = cross(sides[0], sides[1]);
         let turn = f32x16::splat(simd, 1.0).copysign(normal[2]);
         for ((edge, side), from) in self.edges.iter_mut().zip(sides).zip(corners) {
             let scale = turn / (side[0].abs() + side[1].abs()).max(1e-20);
@@ -106,12 +108,12 @@ impl Setup {
         self.depth = [slope_x.to_array(), slope_y.to_array(), offset.to_array()];
         let tilt = normal[0].mul_add(normal[0], normal[1] * normal[1]);
         self.steepness = (tilt / (normal[2] * normal[2])).to_array();
-        self.nearest = a[2].max(b[2]).max(c[2]).to_array();
-        self.farthest = a[2].min(b[2]).min(c[2]).to_array();
+        let [farthest, nearest] = ends(a[2], b[2], c[2]);
+        (self.farthest, self.nearest) = (farthest.to_array(), nearest.to_array());
     }
 }
 
 #[inline(always)]
-fn between<S: Simd>(from: [f32x16<S>; 3], to: [f32x16<S>; 3]) -> [f32x16<S>; 3] {
-    [to[0] - from[0], to[1] - from[1], to[2] - from[2]]
+fn ends<S: Simd>(a: f32x16<S>, b: f32x16<S>, c: f32x16<S>) -> [f32x16<S>; 2] {
+    [a.min(b).min(c), a.max(b).max(c)]
 }

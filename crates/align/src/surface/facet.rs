@@ -1,5 +1,7 @@
 //! The distance from a point to a triangle, for one triangle and for eight at once.
 
+use std::ops::{Add, Mul};
+
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Vec2, Vec3A};
 
@@ -159,7 +161,7 @@ pub fn load<S: Simd>(simd: S, [x, y, z]: &[[f32; LANES]; 3]) -> [f32x8<S>; 3] {
 
 // No fused multiply-add, so that every processor reaches the same verdicts.
 #[inline(always)]
-pub fn dot<S: Simd>(a: [f32x8<S>; 3], b: [f32x8<S>; 3]) -> f32x8<S> {
+pub fn dot<V: Copy + Add<Output = V> + Mul<Output = V>>(a: [V; 3], b: [V; 3]) -> V {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 

@@ -7,7 +7,7 @@ mod samples;
 mod tree;
 mod twins;
 
-pub(crate) use facet::Facet;
+pub(crate) use facet::{Facet, dot};
 pub(crate) use faceting::{Curvature, Faceting};
 pub(crate) use prepared::Axes;
 pub use prepared::Surface;

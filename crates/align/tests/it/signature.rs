@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use shapeseek_align::Signature;
+use shapeseek_mesh::area_vector;
 use shapeseek_shapes::{edit, primitive};
 
 use crate::parts::{assert_near, disguised};
@@ -18,6 +19,31 @@ fn only_size_tells_a_scaled_mirrored_and_remeshed_copy() {
     assert!(distance(own, other) < 1e-5);
     assert_near(other.spread() / own.spread(), 12.7);
     assert_near(own.area(), mesh.area());
+}
+
+#[test]
+fn the_integrals_agree_with_a_plain_sum_over_many_points() {
+    let mesh = primitive::asymmetric();
+    let fine = (0..5).fold(mesh.clone(), |mesh, _| edit::subdivided(&mesh));
+    let spots: Vec<(DVec3, DVec3)> = (fine.triangles().iter().map(|t| fine.corners(t)))
+        .map(|[a, b, c]| (((a + b + c) / 3.0).as_dvec3(), area_vector([a, b, c])))
+        .collect();
+    let area = mesh.area();
+    let centroid: DVec3 = spots.iter().map(|(p, across)| p * across.length() / area).sum();
+    let mean = |of: &dyn Fn(DVec3, DVec3) -> f64| -> f64 {
+        spots.iter().map(|(p, n)| of(p - centroid, n.normalize()) * n.length() / area).sum()
+    };
+    let spread = mean(&|p, _| p.length_squared()).sqrt();
+    let skew = DVec3::from([0, 1, 2].map(|axis| mean(&|p, _| p.length_squared() * p[axis])));
+    let plain = [
+        (7, mean(&|p, n| p.dot(n).powi(2)).sqrt() / spread),
+        (8, skew.length() / spread.powi(3)),
+        (10, (mean(&|p, _| p.length().powi(4)).sqrt() / spread.powi(2)).ln()),
+    ];
+    let signature = Signature::of(&mesh, 1.0);
+    for (at, plain) in plain {
+        assert!((f64::from(signature.form[at]) - plain).abs() < 1e-3, "number {at} is not {plain}");
+    }
 }
 
 #[test]

@@ -30,6 +30,9 @@ const THINNEST: f32 = 0.02;
 /// Poses whose axes agree within this cosine (a third of a degree) give the same views.
 const SAME_POSE: f32 = 0.999_983;
 
+/// With more triangles than this, most are far smaller than a pixel, and priming a view pays.
+const DENSE: usize = 40_000;
+
 /// Calls `job` on every view, on all cores. The answers come pose by pose, and there is only one
 /// pose where the two agree.
 pub fn map_views<T: Send>(
@@ -48,9 +51,16 @@ pub fn map_views<T: Send>(
     });
 
     // A view exists only from its first block to its last: for most models, one at a time.
-    let mut views: Vec<_> = cameras.map(|camera| (camera, None)).collect();
+    let mut views: Vec<_> = cameras.map(|camera| (camera, None::<Relief>)).collect();
     let empty = || Relief::new(SIDE, MARGIN);
     let surface = poses.surface(mesh);
+    if mesh.triangles().len() > DENSE {
+        for block in surface.blocks() {
+            views.par_iter_mut().for_each(|(camera, relief)| {
+                relief.get_or_insert_with(empty).prime(&block, camera);
+            });
+        }
+    }
     let mut blocks = surface.blocks();
     let last = blocks.next_back().unwrap_or_default();
     for block in blocks {

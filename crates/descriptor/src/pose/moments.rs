@@ -4,7 +4,7 @@
 
 use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::{DMat3, DVec3};
-use shapeseek_raster::Batch;
+use shapeseek_raster::{Batch, total};
 use shapeseek_simd::{dispatch, level, simd};
 
 use super::normal_frame::{DEGREE, NormalMoments, TERMS};
@@ -40,8 +40,8 @@ fn integrate<S: Simd>(simd: S, run: &[Batch]) -> Moments {
     let zero = f32x16::splat(simd, 0.0);
     let (mut area, mut first, mut normals) = (zero, [zero; 3], [zero; TERMS]);
     for batch in run {
-        let [a, b, c] = [batch.corner(simd, 0), batch.corner(simd, 1), batch.corner(simd, 2)];
-        let (weight, normal) = area_and_normal(a, b, c);
+        let [a, b, c] = batch.corners(simd);
+        let (weight, normal) = batch.area_and_normal(simd);
         area += weight;
         for axis in 0..3 {
             first[axis] = weight.mul_add(a[axis] + b[axis] + c[axis], first[axis]);
@@ -56,8 +56,8 @@ fn integrate<S: Simd>(simd: S, run: &[Batch]) -> Moments {
     let mut second = [[zero; 3]; 3];
     for batch in run {
         let batch = batch.normalised(centre, 1.0);
-        let [a, b, c] = [batch.corner(simd, 0), batch.corner(simd, 1), batch.corner(simd, 2)];
-        let (weight, _) = area_and_normal(a, b, c);
+        let [a, b, c] = batch.corners(simd);
+        let (weight, _) = batch.area_and_normal(simd);
         let sum = [a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2]];
         for (i, j) in [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)] {
             let squares =
@@ -71,17 +71,6 @@ fn integrate<S: Simd>(simd: S, run: &[Batch]) -> Moments {
 }
 
 type Vector<S> = [f32x16<S>; 3];
-
-#[inline(always)]
-fn area_and_normal<S: Simd>(a: Vector<S>, b: Vector<S>, c: Vector<S>) -> (f32x16<S>, Vector<S>) {
-    let u = [b[0] - a[0], b[1] - a[1], b[2] - a[2]];
-    let v = [c[0] - a[0], c[1] - a[1], c[2] - a[2]];
-    let [x, y, z] =
-        [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
-    let length = x.mul_add(x, y.mul_add(y, z * z)).sqrt();
-    let inverse = length.max(1e-18).recip();
-    (length * 0.5, [x * inverse, y * inverse, z * inverse])
-}
 
 /// Adds `weight · xⁱ yʲ zᵏ` for every `i + j + k = 8`, by `i` and then `j`.
 #[inline(always)]
@@ -100,8 +89,4 @@ fn add_monomials<S: Simd>(sums: &mut [f32x16<S>; TERMS], weight: f32x16<S>, [x, 
         }
         x_part *= x;
     }
-}
-
-fn total<S: Simd>(lanes: f32x16<S>) -> f64 {
-    lanes.as_slice().iter().map(|&lane| f64::from(lane)).sum()
 }
