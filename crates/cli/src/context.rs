@@ -5,8 +5,10 @@ use std::io::{self, Write};
 
 use console::style;
 use indicatif::ProgressBar;
+use serde::Serialize;
+use shapeseek::rows::{to_csv, to_json_lines};
 
-use crate::output::{self, Format, Row, terminal_safe};
+use crate::output::{Column, Format, Row, Table, terminal_safe};
 use crate::progress;
 
 /// The general options, and the ways to standard output and standard error that honour them.
@@ -18,9 +20,28 @@ pub struct Context {
 impl Context {
     /// Prints `rows` on standard output in the format asked for.
     pub fn print<R: Row>(&self, rows: &[R]) -> io::Result<()> {
-        let mut out = io::BufWriter::new(io::stdout().lock());
-        output::write(&mut out, self.format, rows)?;
-        out.flush()
+        match self.format {
+            Format::Table => self.table(R::COLUMNS, rows.iter().map(R::cells)),
+            Format::Json | Format::Csv => self.print_fields(rows),
+        }
+    }
+
+    /// Prints a table on standard output, whatever the format. No rows give no output.
+    pub fn table(
+        &self,
+        columns: &[Column],
+        rows: impl Iterator<Item = Vec<String>>,
+    ) -> io::Result<()> {
+        io::stdout().write_all(Table::new(columns, rows).to_string().as_bytes())
+    }
+
+    /// Prints `rows` as JSON or CSV, and nothing where a table was asked for.
+    pub fn print_fields(&self, rows: &[impl Serialize]) -> io::Result<()> {
+        match self.format {
+            Format::Table => Ok(()),
+            Format::Json => io::stdout().write_all(&to_json_lines(rows)?),
+            Format::Csv => io::stdout().write_all(&to_csv(rows)?),
+        }
     }
 
     /// Prints a line of prose on standard output beside a table, and nothing beside JSON or CSV.

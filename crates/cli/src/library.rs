@@ -18,6 +18,8 @@ use crate::progress::RefreshBar;
 const PATIENCE: Duration = Duration::from_secs(2);
 /// How many skipped files a command names, unless naming them is its job.
 const NAMED: usize = 10;
+/// The same where the library has not changed, so that they have been named before.
+const NAMED_AGAIN: usize = 2;
 
 /// Where the deep descriptor's network comes from.
 #[derive(clap::Args, Clone)]
@@ -94,6 +96,7 @@ impl LibraryOptions {
         busy: IfBusy,
         context: &Context,
     ) -> Result<Outcome> {
+        let before = library.generation().ok();
         let Some(refreshed) = self.refresh(library, Refresh::default(), busy, context)? else {
             let coverage = library.coverage()?;
             if coverage.pending > 0 && coverage.described > 0 {
@@ -103,7 +106,8 @@ impl LibraryOptions {
             }
             return Ok(Outcome::Done);
         };
-        warn_of_skipped(&refreshed.skipped, NAMED, context);
+        let most = if library.generation().ok() == before { NAMED_AGAIN } else { NAMED };
+        warn_of_skipped(&refreshed.skipped, most, context);
         if !refreshed.unsupported.is_empty() {
             context.note(unsupported(&refreshed.unsupported));
         }
@@ -151,6 +155,8 @@ impl LibraryOptions {
 
 /// Names the first `most` of `skipped`, and counts the rest.
 pub fn warn_of_skipped(skipped: &[Skipped], most: usize, context: &Context) {
+    // A line that counts one file might as well name it.
+    let most = if skipped.len() - most.min(skipped.len()) == 1 { most + 1 } else { most };
     skipped.iter().take(most).for_each(|file| context.warn(format_args!("skipped {file}")));
     if skipped.len() > most {
         let rest = count((skipped.len() - most) as u64, "more file");

@@ -108,6 +108,7 @@ impl Index {
 
     /// The system frees the lock when its holder ends, however it ends.
     fn try_lock(&self) -> Result<Option<File>> {
+        fs::create_dir_all(&self.folder).map_err(Error::at(&self.folder))?;
         let path = self.folder.join("writer.lock");
         let file = File::create(&path).map_err(Error::at(&path))?;
         match file.try_lock() {

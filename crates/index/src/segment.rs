@@ -102,6 +102,9 @@ impl Segment {
 
     /// The segment that the file at `path` belongs to: all of its files share one stem.
     pub fn owning(path: &Path) -> Option<u32> {
+        // The user may have chosen a folder for the index that holds other things too.
+        path.extension()
+            .filter(|it| ["codes", "cells", "partial"].iter().any(|ours| it == ours))?;
         path.file_stem()?.to_str().filter(|stem| stem.len() >= 8)?.parse().ok()
     }
 

@@ -42,13 +42,18 @@ impl Library {
     /// parts, in order of path.
     pub fn models_and_parts(&self, filter: &Filter) -> Result<Vec<Model>> {
         let mut models = Vec::new();
+        self.visit_models(filter, |model| models.push(model))?;
+        models.sort_unstable_by(|a, b| a.location.cmp(&b.location));
+        Ok(models)
+    }
+
+    /// Visits what [`Self::models_and_parts`] gives, in no set order, holding one at a time.
+    pub fn visit_models(&self, filter: &Filter, mut visit: impl FnMut(Model)) -> Result<()> {
         Sieve::new(self, filter, None)?.visit(self, &self.snapshot()?, |model| {
             if self.has_parts() || !model.is_part() {
-                models.push(model);
+                visit(model);
             }
-        })?;
-        models.sort_by_cached_key(|model| model.location.clone());
-        Ok(models)
+        })
     }
 
     /// The model or part that `path` leads to, or else whose location it is, if it is indexed.
@@ -57,8 +62,13 @@ impl Library {
         let file = real.strip_prefix(self.root()).ok().filter(|_| real.exists());
         let location = Address { file: file.unwrap_or(&path.file).into(), ..path.clone() };
         let filter = Filter { folder: Some(location.file.clone()), ..Filter::default() };
-        let models = self.with_parts(true).models_and_parts(&filter)?;
-        Ok(models.into_iter().find(|model| model.location == location))
+        let mut found = None;
+        self.with_parts(true).visit_models(&filter, |model| {
+            if model.location == location {
+                found = Some(model);
+            }
+        })?;
+        Ok(found)
     }
 
     /// The stretch `range` of the whole models that pass `filter`.
@@ -97,7 +107,9 @@ impl Library {
                 Order::Triangles => model.triangles as i64,
             };
             if !model.is_part() {
-                keyed.push((Reverse(amount), model.location.to_string().to_lowercase(), model.id));
+                // A folder comes before those whose names begin with its own: `MK2/`, `MK2.5/`.
+                let name = model.location.to_string().to_lowercase().replace(['/', '!'], "\0");
+                keyed.push((Reverse(amount), name, model.id));
             }
         })?;
         keyed.sort_unstable();

@@ -13,7 +13,7 @@ use shapeseek_index::{Content, Hash, Problem, Shape};
 
 use crate::description::{Coded, Description};
 use crate::embedding::Embedder;
-use crate::{Address, Descriptor, Format, Mesh, Options, Result, formats};
+use crate::{Descriptor, Format, Mesh, Options, Result, formats};
 
 /// Describes models without a library, as the workers of a cluster do.
 ///
@@ -25,10 +25,11 @@ use crate::{Address, Descriptor, Format, Mesh, Options, Result, formats};
 /// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
 /// let options = Options::default();
 /// # let options = Options { home: Some(home.path().into()), ..options };
-/// let records = Describer::new(&options).file("samples/mug/mug-01.off", "s3://shop/mug.off")?;
+/// let (path, name) = ("samples/mug/mug-01.off".as_ref(), "s3://shop/mug.off".as_ref());
+/// let report = Describer::new(&options).report(path, name, None)?;
 ///
 /// let library = Library::open(&folder, &options)?;
-/// library.merge(records.models, records.skipped)?;
+/// library.merge_shards([vec![report]])?;
 /// let hits = library.search(&shapeseek::Address::parse("samples/mug/coffee-cup.stl"), &Search::top(1))?;
 /// assert_eq!(hits[0].model.path.to_string(), "s3://shop/mug.off");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -49,6 +50,8 @@ pub(crate) enum Failure {
     Unsupported(&'static str),
     /// It will fail in the same way as long as it and the program stay as they are.
     Lasting(String),
+    /// It is a CAD model that lacks OpenCASCADE, or a file that it refers to.
+    Lacking(String),
     /// It may not fail next time.
     Passing(String),
 }
@@ -67,7 +70,7 @@ impl Failure {
         let cause = match self {
             Self::Read(cause) => cause.to_string(),
             Self::Unsupported(format) => (*format).to_owned(),
-            Self::Lasting(cause) | Self::Passing(cause) => cause.clone(),
+            Self::Lasting(cause) | Self::Lacking(cause) | Self::Passing(cause) => cause.clone(),
         };
         Problem { member, cause, is_unsupported: matches!(self, Self::Unsupported(_)) }
     }
@@ -87,7 +90,23 @@ pub(crate) struct Met<'a> {
     pub loader: Result<Loader<'a>, Failure>,
 }
 
-type Loader<'a> = Box<dyn FnOnce() -> Result<Source, Failure> + 'a>;
+/// Does the work that must be done in the file's own order.
+type Loader<'a> = Box<dyn FnOnce() -> Result<Taken, Failure> + 'a>;
+
+/// A model that any thread can go on with.
+pub(crate) enum Taken {
+    Loose(Source),
+    Member(formats::Packed),
+}
+
+impl Taken {
+    pub fn load(self) -> Result<Source, Failure> {
+        match self {
+            Self::Loose(source) => Ok(source),
+            Self::Member(packed) => Ok(packed.load()?),
+        }
+    }
+}
 
 impl Met<'_> {
     fn failed(member: Option<String>, failure: Failure) -> Self {
@@ -128,7 +147,7 @@ impl Describer {
                 Met::failed(None, failure)
             }
             kind => {
-                let load = || surviving(|| Ok(self.reader.load(&Address::from(path))?));
+                let load = || surviving(|| Ok(Taken::Loose(self.reader.load(&path.into())?)));
                 Met { member: None, memory: kind.memory_needed(size), loader: Ok(Box::new(load)) }
             }
         };
@@ -138,17 +157,17 @@ impl Describer {
     /// Reads and describes `source`, whose content has `hash`.
     pub(crate) fn describe(&self, source: Source, hash: Hash) -> Result<Description, Failure> {
         surviving(|| {
-            let (model, bytes) = (read(&source)?, source.bytes().len() as u64);
+            let (bytes, reader) = (source.bytes().len() as u64, source.format().reader_version());
+            let model = read(source)?;
             let content = Content {
                 hash,
-                reader: source.format().reader_version(),
+                reader,
                 format: model.format.name().to_owned(),
                 bytes,
                 unit: model.unit.map(|unit| unit.name.to_owned()),
                 millimetres: model.millimetres(),
                 is_master: model.is_master,
             };
-            drop(source);
             let whole = self.coded(&model.mesh, None, content.millimetres);
             let whole = whole.map_err(|error| Failure::Lasting(error.to_string()))?;
             let parts = self.parts.then(|| {
@@ -186,12 +205,19 @@ impl Describer {
     }
 }
 
-fn read(source: &Source) -> Result<formats::Model, Failure> {
-    // CAD files may lack a program. Others can lack only a file, which no archive gains unchanged.
-    let is_sealed = source.address().member.is_some()
-        && !matches!(source.format(), Format::Step | Format::Iges);
-    source.read().map_err(|error| match error.cause {
-        Cause::Lacking(cause) if is_sealed => Failure::Lasting(cause),
+fn read(source: Source) -> Result<formats::Model, Failure> {
+    // A file on disk that could not be read may be readable later. Nothing in an archive will be.
+    let is_member = source.address().member.is_some();
+    if matches!(source.format(), Format::Step | Format::Iges) {
+        return source.read().map_err(|error| match error.cause {
+            Cause::Lacking(cause) if is_member || source.content().siblings.is_empty() => {
+                Failure::Lacking(cause)
+            }
+            cause => Failure::Read(cause),
+        });
+    }
+    source.into_model().map_err(|error| match error.cause {
+        Cause::Lacking(cause) if is_member => Failure::Lasting(cause),
         cause => Failure::Read(cause),
     })
 }
@@ -204,7 +230,7 @@ fn met_in_archive(member: Result<formats::Member, formats::Error>) -> Met {
             (name, kind) => Met {
                 member: name,
                 memory: kind.memory_needed(member.size),
-                loader: Ok(Box::new(|| surviving(|| Ok(member.load()?)))),
+                loader: Ok(Box::new(|| Ok(Taken::Member(member.take()?)))),
             },
         },
     }

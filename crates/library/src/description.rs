@@ -1,6 +1,6 @@
 //! All that an index keeps of one model's bytes.
 
-use shapeseek_index::{Content, Hash, Shape, Snapshot, Writer};
+use shapeseek_index::{Content, Hash, Shape, ShapeId, Snapshot, Writer};
 
 use crate::descriptor::Columns;
 use crate::{Descriptor, Result, embedding};
@@ -42,12 +42,8 @@ impl Description {
             && (self.embedding.is_some() || descriptor != Descriptor::Deep)
     }
 
-    pub fn key(&self) -> Key {
-        (self.content.hash, self.content.reader)
-    }
-
-    /// Adds to the index whatever it lacks of this.
-    pub fn store(self, descriptor: Descriptor, writer: &mut Writer) -> Result<()> {
+    /// Adds to the index whatever it lacks of this, and gives the shape of the whole.
+    pub fn store(self, descriptor: Descriptor, writer: &mut Writer) -> Result<ShapeId> {
         let Self { content, whole, parts, embedding } = self;
         let shapes: Option<Vec<Shape>> =
             parts.as_ref().map(|parts| parts.iter().map(|part| part.shape.clone()).collect());
@@ -61,6 +57,6 @@ impl Description {
         if let Some(embedding) = embedding {
             writer.put_code(&embedding::column(), id, embedding);
         }
-        Ok(())
+        Ok(id)
     }
 }

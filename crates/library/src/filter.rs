@@ -81,7 +81,7 @@ impl<'a> Sieve<'a> {
             return true;
         }
         let whole = model.location.whole().to_string();
-        let text = whole.to_lowercase();
+        let text = if self.words.is_empty() { String::new() } else { whole.to_lowercase() };
         (self.included.is_empty() || self.included.is_match(&whole))
             && !self.excluded.is_match(&whole)
             && self.words.iter().all(|word| text.contains(word))

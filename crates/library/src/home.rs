@@ -52,15 +52,22 @@ impl Home {
         Ok(index)
     }
 
-    /// The indexes beside `index`, most lately changed first.
-    pub fn neighbours(&self, index: &Index) -> Vec<Index> {
+    /// All the indexes here, most lately changed first.
+    pub fn indexes(&self) -> impl Iterator<Item = Index> + use<> {
         let entries = self.join("indexes").into_iter().flat_map(fs::read_dir).flatten().flatten();
         let mut folders: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-        folders.retain(|folder| folder != index.folder());
         folders.sort_by_cached_key(|folder| {
             Reverse(folder.join("segments").metadata().and_then(|m| m.modified()).ok())
         });
-        folders.into_iter().map(Index::new).filter(Index::exists).take(MOST_NEIGHBOURS).collect()
+        folders.into_iter().map(Index::new).filter(Index::exists)
+    }
+
+    /// The latest of the indexes beside `index`.
+    pub fn neighbours(&self, index: &Index) -> Vec<Index> {
+        self.indexes()
+            .filter(|other| other.folder() != index.folder())
+            .take(MOST_NEIGHBOURS)
+            .collect()
     }
 }
 

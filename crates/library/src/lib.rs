@@ -26,10 +26,12 @@
 //! | Build or update the index | [`Library::refresh`], [`Library::refresh_with`] |
 //! | Search | [`Library::search`], [`Query`], [`Search`], [`Filter`] |
 //! | List and load models | [`Library::models`], [`Library::browse`], [`Library::read`] |
-//! | Find copies | [`duplicates`] |
+//! | Describe a query once, for many searches | [`Library::describe`] |
+//! | Compare two models | [`duplicates::compare_files`], [`Library::compare_hits`] |
+//! | Find copies, and the files that can go | [`duplicates`] |
 //! | Draw models | [`pictures`] |
-//! | Describe elsewhere and merge | [`Describer`], [`Record`], [`Library::merge`] |
-//! | Index on many machines | [`Report`], [`Library::merge_shards`] |
+//! | Move an index's content | [`Library::export`], [`Record`], [`Library::merge`] |
+//! | Index on many machines | [`Describer`], [`Report`], [`Library::merge_shards`] |
 //! | Measure codes with no index | [`Describer::full_code`], [`Gallery`] |
 
 mod browse;
@@ -41,6 +43,7 @@ mod embedding;
 mod error;
 mod filter;
 mod home;
+mod indexes;
 mod library;
 mod listing;
 mod memo;
@@ -49,9 +52,9 @@ mod paths;
 pub mod pictures;
 mod records;
 mod refresh;
+mod reports;
 pub mod rows;
 mod search;
-mod shards;
 mod status;
 
 pub use browse::{Order, Page};
@@ -59,13 +62,14 @@ pub use describer::Describer;
 pub use descriptor::Descriptor;
 pub use error::{Error, Result};
 pub use filter::Filter;
+pub use indexes::KeptIndex;
 pub use library::{Library, Options};
 pub use model::{Model, Skipped};
-pub use records::{Record, Records};
+pub use records::Record;
 pub use refresh::{Progress, Refresh, Refreshed, Stage};
+pub use reports::Report;
 pub use search::{Described, Gallery, Hit, Query, Search};
 pub use shapeseek_formats::{self as formats, Address, Format};
 pub use shapeseek_index::ModelId;
 pub use shapeseek_mesh::{self as mesh, Mesh};
-pub use shards::Report;
 pub use status::{Coverage, Status};

@@ -121,18 +121,24 @@ impl Library {
     }
 
     /// A folder for what can be made again, such as thumbnails. It is made if need be.
-    pub fn cache_dir(&self) -> Result<PathBuf> {
+    pub(crate) fn cache_dir(&self) -> Result<PathBuf> {
         made(self.index_dir().join("cache"))
     }
 
     /// A folder for what the user has decided, which outlives every index. It is made if need be.
-    pub fn user_data_dir(&self) -> Result<PathBuf> {
+    pub(crate) fn user_data_dir(&self) -> Result<PathBuf> {
         made(self.shared.home.join("user")?)
     }
 
     /// The reader of the library's files, whose references must stay inside it.
     pub fn reader(&self) -> &Reader {
         &self.describer.reader
+    }
+
+    /// The reader of a query. One from elsewhere may refer to the files beside it.
+    pub(crate) fn reader_of(&self, query: &Address) -> Reader {
+        let is_inside = home::real_path(&query.file).starts_with(self.root());
+        Reader { root: is_inside.then(|| self.root().to_owned()), ..self.reader().clone() }
     }
 
     /// A number that rises whenever the index changes. It is 0 until the first refresh.
@@ -164,8 +170,7 @@ impl Library {
     }
 
     /// The code of each of `models`, or `None` where it has none yet.
-    /// [`Descriptor::geometric`] compares them.
-    pub fn codes<'a>(
+    pub(crate) fn codes<'a>(
         &self,
         models: impl IntoIterator<Item = &'a Model> + Clone,
     ) -> Result<Vec<Option<Vec<u8>>>> {
@@ -194,7 +199,9 @@ impl Library {
         std::fs::read_dir(self.root()).map(drop).map_err(|error| {
             self.unavailable(match error.kind() {
                 std::io::ErrorKind::NotFound => "no such folder".to_owned(),
-                std::io::ErrorKind::NotADirectory => "a library must be a folder".to_owned(),
+                std::io::ErrorKind::NotADirectory => {
+                    "a library must be a folder: give the one that holds this file".to_owned()
+                }
                 _ => error.to_string(),
             })
         })

@@ -1,20 +1,13 @@
 //! Descriptions that can travel: made on one machine, or exported, and merged on another.
 
-use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 
 use shapeseek_align::Signature;
-use shapeseek_index::{Content, FileState, Problem, Shape};
+use shapeseek_index::{Content, Shape};
 
 use crate::description::{Coded, Description};
 use crate::descriptor::Columns;
-use crate::refresh::{COMMIT_EVERY, Stamp};
-use crate::{
-    Address, Describer, Descriptor, Error, Filter, Format, Library, Refreshed, Report, Result,
-    Skipped, paths,
-};
+use crate::{Address, Describer, Descriptor, Error, Filter, Format, Library, Result};
 
 /// All that an index holds of one model or part, as one flat row.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -59,55 +52,6 @@ pub struct Record {
     pub embedding: Option<Vec<u8>>,
 }
 
-/// What one file gave.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Records {
-    /// Its models, each followed by its parts.
-    pub models: Vec<Record>,
-    /// What could not be read.
-    pub skipped: Vec<Skipped>,
-}
-
-impl Describer {
-    /// Describes every model in the model file or archive at `path`, and records it as `name`.
-    /// A file that cannot be read is no error, but is listed as skipped.
-    pub fn file(&self, path: impl AsRef<Path>, name: impl AsRef<Path>) -> Result<Records> {
-        let (path, name) = (path.as_ref(), name.as_ref());
-        Ok(self.stamped_file(path, name, Report::stamp_of(path))?.0)
-    }
-
-    /// Gives back `lasting_stamp` too, unless the file must be read again at each refresh.
-    pub(crate) fn stamped_file(
-        &self,
-        path: &Path,
-        name: &Path,
-        mut lasting_stamp: Option<i64>,
-    ) -> Result<(Records, Option<i64>)> {
-        self.prepare()?;
-        let stamp = path.metadata().map(|m| Stamp::of(&m)).unwrap_or_default();
-        let mut records = Records::default();
-        self.visit(path, stamp.size, |met| {
-            let address = Address { file: name.into(), member: met.member, part: None };
-            let described = met.loader.and_then(|load| load()).and_then(|source| {
-                let content = source.content();
-                lasting_stamp = lasting_stamp.filter(|_| content.siblings.is_empty());
-                self.describe(source, content.hash)
-            });
-            match described {
-                Ok(found) => records.models.extend(flatten(found, self, &address, stamp.modified)),
-                Err(failure) => {
-                    lasting_stamp = lasting_stamp.filter(|_| !failure.is_passing());
-                    let Problem { cause, is_unsupported, .. } = failure.problem(None);
-                    records.skipped.push(Skipped { path: address, cause, is_unsupported });
-                }
-            }
-            ControlFlow::Continue(())
-        });
-        records.models.iter_mut().for_each(|record| record.stamp = lasting_stamp);
-        Ok((records, lasting_stamp))
-    }
-}
-
 impl Library {
     /// Visits the record of each described model that passes `filter`, and those of its parts,
     /// in order of path.
@@ -139,53 +83,14 @@ impl Library {
         }
         Ok(())
     }
-
-    /// Adds `records` to the index, in place of any models at the same locations, and notes the
-    /// files that were `skipped`, whose paths are as in [`Record::file`].
-    pub fn merge(
-        &self,
-        records: impl IntoIterator<Item = Record>,
-        skipped: impl IntoIterator<Item = Skipped>,
-    ) -> Result<Refreshed> {
-        let mut problems: BTreeMap<Vec<u8>, Vec<Problem>> = BTreeMap::new();
-        for Skipped { path, cause, is_unsupported } in skipped {
-            let problem = Problem { member: path.member, cause, is_unsupported };
-            problems.entry(checked_path(&path.file)?).or_default().push(problem);
-        }
-        let mut writer = self.wait_for_writer(&AtomicBool::new(false), &mut |_| {})?;
-        self.begin_writing(&mut writer)?;
-        for (path, problems) in &problems {
-            let state =
-                FileState { path: path.clone(), problems: problems.clone(), ..Default::default() };
-            writer.put_file(&state, &[], true)?;
-        }
-        let (mut changes, mut committed) = (Default::default(), std::time::Instant::now());
-        let (mut records, recipe) = (records.into_iter().peekable(), self.descriptor().recipe());
-        while let Some(whole) = records.next() {
-            let is_its_part = |part: &Record| {
-                part.part.is_some() && (&part.file, &part.member) == (&whole.file, &whole.member)
-            };
-            let parts: Vec<Record> = std::iter::from_fn(|| records.next_if(is_its_part)).collect();
-            let path = checked_path(&whole.file)?;
-            let problems = problems.get(&path).cloned().unwrap_or_default();
-            let (modified, stamp, member) = (whole.modified, whole.stamp, whole.member.clone());
-            let description = gather(whole, parts, self.descriptor(), &recipe)?;
-            let (hash, reader) = description.key();
-            description.store(self.descriptor(), &mut writer)?;
-            let models = Vec::from_iter(writer.find(&hash, reader)?.map(|shape| (member, shape)));
-            let state = FileState { path, modified, stamp, siblings: Vec::new(), problems };
-            changes += writer.put_file(&state, &models, true)?;
-            if committed.elapsed() > COMMIT_EVERY {
-                writer.commit()?;
-                committed = std::time::Instant::now();
-            }
-        }
-        writer.finish()?;
-        self.refreshed(changes, 0)
-    }
 }
 
-fn flatten(found: Description, by: &Describer, address: &Address, modified: i64) -> Vec<Record> {
+pub(crate) fn flatten(
+    found: Description,
+    by: &Describer,
+    address: &Address,
+    modified: i64,
+) -> Vec<Record> {
     let Description { content, whole, parts, mut embedding } = found;
     let parts = parts.filter(|_| by.parts);
     let is_split = parts.is_some();
@@ -215,12 +120,12 @@ fn flatten(found: Description, by: &Describer, address: &Address, modified: i64)
 
 /// Undoes [`flatten`], trusting nothing.
 pub(crate) fn gather(
+    file: &Path,
     whole: Record,
     parts: Vec<Record>,
     by: Descriptor,
     recipe: &str,
 ) -> Result<Description> {
-    let file = whole.file.clone();
     let check = |holds: bool, fault: &str| match holds {
         true => Ok(()),
         false => Err(Error::Invalid(format!("the record of {} {fault}", file.display()))),
@@ -262,15 +167,4 @@ pub(crate) fn gather(
         parts: (is_split || !parts.is_empty()).then_some(parts),
         embedding,
     })
-}
-
-pub(crate) fn checked_path(file: &Path) -> Result<Vec<u8>> {
-    let path = paths::to_bytes(file);
-    let is_inside =
-        path.split(|&byte| byte == b'/').all(|name| !matches!(name, b"" | b"." | b".."));
-    if is_inside || paths::is_external(&path) {
-        return Ok(path);
-    }
-    let fault = "is neither a plain path inside the library, nor absolute, nor a URL";
-    Err(Error::Invalid(format!("`{}` {fault}", file.display())))
 }

@@ -65,7 +65,10 @@ impl Library {
     /// Every file and archive member that cannot be searched, in order of path.
     pub fn skipped(&self) -> Result<Vec<Skipped>> {
         let problems = self.snapshot()?.problems()?.into_iter();
-        Ok(problems.map(|(path, problem)| self.skipped_from(&path, problem)).collect())
+        let mut skipped: Vec<_> =
+            problems.map(|(path, problem)| self.skipped_from(&path, problem)).collect();
+        skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(skipped)
     }
 }
 

@@ -104,7 +104,7 @@ pub fn merge(
     let library = library.0.clone();
     run(py, Threads::Own, progress, move |job| {
         let merged = job.pulling::<Vec<Row>, _>("importing", &batches, |batches| {
-            library.merge(batches.flatten().map(record), [])
+            library.merge(batches.flatten().map(record))
         });
         merged.map(rows::refreshed)
     })

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use shapeseek::Address;
-use shapeseek::duplicates::{self, Compared, Relation, Tolerance, compare_files, overlay_picture};
+use shapeseek::duplicates::{
+    self, Compared, Relation, Tolerance, compare_files, furthest_point, overlay_picture,
+};
 use shapeseek::formats::Reader;
 
 use super::Outcome;
 use crate::Context;
-use crate::output::{Column, Format, Row, number, refuse_model, save};
+use crate::output::{Format, check_output, number, save};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,8 +28,10 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// The first model
+    #[arg(value_hint = clap::ValueHint::FilePath)]
     a: OsString,
     /// The second model, whose units the deviations are in
+    #[arg(value_hint = clap::ValueHint::FilePath)]
     b: OsString,
     #[command(flatten)]
     tolerance: ToleranceOption,
@@ -60,7 +64,7 @@ fn distance(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
-    arguments.picture.as_deref().map(refuse_model).transpose()?;
+    arguments.picture.iter().try_for_each(|path| check_output(path, "png"))?;
     let addresses = [&arguments.a, &arguments.b].map(Address::parse);
     let reader = Reader { follow_outside: arguments.follow_links, ..Reader::default() };
     let compared = compare_files(&reader, &addresses[0], &addresses[1], arguments.tolerance.get())?;
@@ -81,7 +85,7 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
         Format::Table => {
             explain(&row, &compared).iter().try_for_each(|line| context.prose(line))?
         }
-        Format::Json | Format::Csv => context.print(&[row])?,
+        Format::Json | Format::Csv => context.print_fields(&[row])?,
     }
     Ok(Outcome::Done)
 }
@@ -99,40 +103,26 @@ fn explain(row: &duplicates::Row, compared: &Compared) -> Vec<String> {
                 .map(|model| model.mesh.area() * model.millimetres().powi(2));
             if a < b { "A is a part of B" } else { "B is a part of A" }
         }
-        Relation::Different => "no placement makes them agree",
+        Relation::Different => return vec!["different: no placement makes them agree".into()],
     };
     let unit = if compared.b.unit.is_some() { " mm" } else { "" };
     let mix_up =
         row.unit_mix_up.as_ref().map(|units| format!(", likely a mix-up of units: {units}"));
     let (largest, mean) = (number(comparison.max_deviation), number(comparison.mean_deviation));
-    vec![
+    let mut lines = vec![
         format!("{}: {meaning}", comparison.relation),
         format!("  A          {}", row.a),
         format!("  B          {}", row.b),
         format!("  scale      {}{}", number(comparison.scale), mix_up.unwrap_or_default()),
         format!("  mirrored   {}", if comparison.mirrored { "yes" } else { "no" }),
         format!("  deviation  {largest}{unit} at most, {mean}{unit} on average"),
-        "Only geometry was compared.".into(),
-    ]
-}
-
-impl Row for duplicates::Row {
-    const COLUMNS: &[Column<'_>] = &[
-        Column::left("relation"),
-        Column::right("scale"),
-        Column::right("deviation"),
-        Column::left("a"),
-        Column::left("b"),
     ];
-
-    fn cells(&self) -> Vec<String> {
-        let duplicates::Comparison { relation, scale, max_deviation, .. } = self.comparison;
-        vec![
-            relation.to_string(),
-            number(scale),
-            number(max_deviation),
-            self.a.clone(),
-            self.b.clone(),
-        ]
+    if comparison.relation == Relation::Variant
+        && let Some(point) = furthest_point([&compared.a, &compared.b], comparison)
+    {
+        let place = point.to_array().map(number).join(", ");
+        lines.push(format!("  largest    near {place} in B's coordinates"));
     }
+    lines.push("Only geometry was compared.".into());
+    lines
 }

@@ -24,6 +24,7 @@ It is safe to interrupt: the next run goes on from there.";
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A folder of models
+    #[arg(value_hint = clap::ValueHint::DirPath)]
     library: PathBuf,
     /// Remove the models that are not there, even where their folder seems to be unmounted
     #[arg(long, conflicts_with = "no_refresh")]

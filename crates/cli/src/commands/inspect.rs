@@ -15,7 +15,7 @@ use shapeseek_formats::{Address, Cause, Error, Kind, Member, Model, Reader};
 use super::Outcome;
 use crate::Context;
 use crate::library::descriptors;
-use crate::output::{Column, Format, Row, count, extents, number, refuse_model, save};
+use crate::output::{Column, Format, Row, check_output, count, extents, number, save};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,7 +81,7 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
     let reader = Reader { follow_outside: arguments.follow_links, ..Reader::default() };
     if let Some(path) = &arguments.explain {
         let [file] = &arguments.files[..] else { bail!("--explain takes one model at a time") };
-        refuse_model(path)?;
+        check_output(path, "png")?;
         let address = Address::parse(file);
         let picture = explanation(&reader.open(&address)?.mesh, arguments.descriptor);
         save(path, picture.with_context(|| address.to_string())?.to_png())?;

@@ -5,6 +5,7 @@ mod duplicates;
 mod eval;
 mod generate;
 mod index;
+mod indexes;
 mod inspect;
 mod manual;
 mod paper;
@@ -39,6 +40,7 @@ pub enum Command {
     Serve(serve::Arguments),
     Index(index::Arguments),
     Status(status::Arguments),
+    Indexes(indexes::Arguments),
     Inspect(inspect::Arguments),
     Eval(eval::Arguments),
     Paper(paper::Arguments),
@@ -56,6 +58,7 @@ impl Command {
             Self::Serve(arguments) => serve::run(arguments, context),
             Self::Index(arguments) => index::run(arguments, context),
             Self::Status(arguments) => status::run(arguments, context),
+            Self::Indexes(arguments) => indexes::run(arguments, context),
             Self::Inspect(arguments) => inspect::run(arguments, context),
             Self::Eval(arguments) => eval::run(arguments, context),
             Self::Paper(arguments) => paper::run(arguments, context),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use rayon::prelude::*;
+use shapeseek::duplicates::{Comparison, Relation, Tolerance};
 use shapeseek::{
     Address, Described, Descriptor, Filter, Format, Hit, Library, ModelId, Progress, Query, Search,
     Stage,
@@ -13,13 +14,13 @@ use shapeseek::{
 use super::Outcome;
 use crate::Context;
 use crate::library::{IfBusy, LibraryOptions};
-use crate::output::{self, Column, Row, refuse_model, save};
+use crate::output::{self, Column, Row, check_output, number, save};
 use crate::progress::RefreshBar;
 
 const EXAMPLES: &str = "\
 Examples:
   shapeseek search chair.stl my-models/
-  shapeseek search bracket.step parts/ --size-within 10% --type step
+  shapeseek search bracket.step parts/ --size-within 10% --compare
   shapeseek search 'pack.zip!plate.3mf#lid' my-models/ -k 30 --in boxes
   shapeseek search photo.jpg my-models/ --picture results.png
   shapeseek search downloads/*.stl my-models/ -k 1 --format csv";
@@ -32,15 +33,19 @@ pub struct Arguments {
     #[arg(required = true, value_name = "QUERY", value_hint = clap::ValueHint::FilePath)]
     queries: Vec<OsString>,
     /// A folder of models
+    #[arg(value_hint = clap::ValueHint::DirPath)]
     library: PathBuf,
     /// How many results to give
     #[arg(short = 'k', long = "top", value_name = "N", default_value = "10")]
     k: std::num::NonZeroUsize,
+    /// Align each result with the query, to tell whether it is the same shape, a variant, and so on
+    #[arg(long)]
+    compare: bool,
     /// A model of the library that results should also be like
-    #[arg(long, value_name = "MODEL")]
+    #[arg(long, value_name = "MODEL", value_hint = clap::ValueHint::FilePath)]
     good: Vec<OsString>,
     /// A model of the library that results should be unlike
-    #[arg(long, value_name = "MODEL")]
+    #[arg(long, value_name = "MODEL", value_hint = clap::ValueHint::FilePath)]
     bad: Vec<OsString>,
     /// Give the descriptor's plain distances, in their order
     #[arg(long)]
@@ -103,12 +108,16 @@ struct Found<'a> {
     format: &'static str,
     triangles: u64,
     query: String,
+    #[serde(flatten)]
+    comparison: Option<Comparison>,
 }
 
 impl Row for Found<'_> {
     const COLUMNS: &'static [Column<'static>] = &[
         Column::right("rank"),
         Column::right("distance"),
+        Column::left("relation"),
+        Column::right("deviation"),
         Column::left("size"),
         Column::left("path"),
     ];
@@ -116,14 +125,17 @@ impl Row for Found<'_> {
     fn cells(&self) -> Vec<String> {
         let size = format!("{} {}", output::extents(self.extents), self.unit.unwrap_or_default());
         let (rank, distance) = (self.rank.to_string(), format!("{:.3}", self.distance));
-        vec![rank, distance, size.trim_end().to_owned(), self.path.clone()]
+        let relation = self.comparison.map(|it| it.relation.to_string()).unwrap_or_default();
+        let variant = self.comparison.filter(|it| it.relation == Relation::Variant);
+        let deviation = variant.map(|it| number(it.max_deviation)).unwrap_or_default();
+        vec![rank, distance, relation, deviation, size.trim_end().to_owned(), self.path.clone()]
     }
 }
 
 pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
     let addresses: Vec<Address> = arguments.queries.iter().map(Address::parse).collect();
     if let Some(path) = &arguments.picture {
-        refuse_model(path)?;
+        check_output(path, "png")?;
         let is_it = |query: &Address| {
             path.exists() && query.file.canonicalize().ok() == path.canonicalize().ok()
         };
@@ -139,6 +151,8 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
     if queries.is_empty() {
         return Ok(Outcome::Failed);
     }
+    let has_picture = queries.iter().any(|(_, query)| Query::from(query).is_picture());
+    anyhow::ensure!(!(arguments.compare && has_picture), "--compare needs a model, not a picture");
     if queries.iter().any(|(_, query)| query.descriptor() == Descriptor::Deep) {
         library = library.with_descriptor(Descriptor::Deep);
     }
@@ -151,16 +165,42 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
     if let Some(path) = &arguments.picture {
         save(path, library.contact_sheet(&results).to_png())?;
     }
-    print(&results, addresses.len() > 1, context)?;
-    if results.iter().all(|(_, hits)| hits.is_empty()) {
-        anyhow::ensure!(
-            library.coverage()?.described > 0,
-            "{} has no models that can be read",
-            library.folder().display()
-        );
-        context.note("No model passes the filters.");
+    let mut lists: Vec<_> = results.iter().map(|(query, hits)| rows(query, hits)).collect();
+    let mut is_all_read = queries.len() == addresses.len();
+    for ((query, hits), rows) in results.iter().zip(&mut lists).filter(|_| arguments.compare) {
+        for (row, compared) in
+            rows.iter_mut().zip(library.compare_hits(query, hits, Tolerance::Facets)?)
+        {
+            row.comparison = compared.inspect_err(|error| context.warn(error)).ok();
+            is_all_read &= row.comparison.is_some();
+        }
     }
-    Ok(if queries.len() < addresses.len() { Outcome::SomeUnread } else { outcome })
+    if context.format == output::Format::Table && addresses.len() > 1 {
+        for ((query, _), rows) in results.iter().zip(lists) {
+            context.prose(format_args!("{query}:"))?;
+            context.print(&rows)?;
+            context.prose("")?;
+        }
+    } else {
+        context.print(&Vec::from_iter(lists.into_iter().flatten()))?;
+    }
+    if results.iter().all(|(_, hits)| hits.is_empty()) {
+        context.note(why_none(&library, arguments.filters.folder)?);
+    }
+    Ok(if is_all_read { outcome } else { Outcome::SomeUnread })
+}
+
+/// Why a search of `library`, or of a `folder` in it, found nothing.
+fn why_none(library: &Library, folder: Option<PathBuf>) -> Result<String> {
+    let name = library.folder().display();
+    anyhow::ensure!(library.coverage()?.described > 0, "{name} has no models that can be read");
+    let filter = Filter { folder: folder.clone(), ..Filter::default() };
+    Ok(match folder {
+        Some(folder) if library.models(&filter)?.is_empty() => {
+            format!("{name} has no models in {}.", folder.display())
+        }
+        _ => "No model passes the filters.".into(),
+    })
 }
 
 impl Arguments {
@@ -217,27 +257,17 @@ fn described<'a>(
     Ok(readable.collect())
 }
 
-fn print(results: &[(&Address, Vec<Hit>)], is_batch: bool, context: &Context) -> Result<()> {
-    let lists = results.iter().map(|(query, hits)| {
-        let found = (1..).zip(hits).map(|(rank, Hit { model, distance, .. })| Found {
-            rank,
-            path: model.path.to_string(),
-            distance: *distance,
-            extents: model.extents,
-            unit: model.unit.as_deref(),
-            format: model.format.name(),
-            triangles: model.triangles,
-            query: query.to_string(),
-        });
-        found.collect::<Vec<_>>()
+fn rows<'a>(query: &Address, hits: &'a [Hit]) -> Vec<Found<'a>> {
+    let found = (1..).zip(hits).map(|(rank, Hit { model, distance, .. })| Found {
+        rank,
+        path: model.path.to_string(),
+        distance: *distance,
+        extents: model.extents,
+        unit: model.unit.as_deref(),
+        format: model.format.name(),
+        triangles: model.triangles,
+        query: query.to_string(),
+        comparison: None,
     });
-    if context.format != output::Format::Table || !is_batch {
-        return Ok(context.print(&lists.flatten().collect::<Vec<_>>())?);
-    }
-    for ((query, _), list) in results.iter().zip(lists) {
-        context.prose(format_args!("{query}:"))?;
-        context.print(&list)?;
-        context.prose("")?;
-    }
-    Ok(())
+    found.collect()
 }

@@ -28,6 +28,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A folder of models
+    #[arg(value_hint = clap::ValueHint::DirPath)]
     library: PathBuf,
     /// The port to listen on; 0 takes any that is free [default: 7433, if that is free]
     #[arg(long, value_name = "N")]

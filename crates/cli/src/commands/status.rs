@@ -22,6 +22,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A folder of models
+    #[arg(value_hint = clap::ValueHint::DirPath)]
     library: PathBuf,
     #[command(flatten)]
     options: LibraryOptions,
@@ -62,14 +63,6 @@ struct Report<'a> {
     skipped_files: &'a [SkippedRow<'a>],
 }
 
-impl Row for Report<'_> {
-    const COLUMNS: &'static [Column<'static>] = &[];
-
-    fn cells(&self) -> Vec<String> {
-        Vec::new()
-    }
-}
-
 pub fn run(Arguments { library, options }: Arguments, context: &Context) -> Result<Outcome> {
     let library = Library::open(library, &options.options())?;
     options.refresh(&library, Refresh::default(), IfBusy::GoOn, context)?;
@@ -77,7 +70,7 @@ pub fn run(Arguments { library, options }: Arguments, context: &Context) -> Resu
     let skipped: Vec<SkippedRow> = status.skipped.iter().map(SkippedRow::from).collect();
     let report = report(&library, &status, &skipped);
     match context.format {
-        Format::Json => context.print(&[report])?,
+        Format::Json => context.print_fields(&[report])?,
         Format::Table | Format::Csv => {
             summary(&report).into_iter().try_for_each(|line| context.prose(line))?;
             context.print(&skipped)?;

@@ -1,20 +1,15 @@
 //! The choice of output format.
 
-use std::io::{self, Write};
-
 use serde::Serialize;
-use shapeseek::rows::{to_csv, to_json_lines};
 
-use super::{Column, Table};
+use super::Column;
 
 /// How results are printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     #[default]
     Table,
-
     Json,
-
     Csv,
 }
 
@@ -25,13 +20,4 @@ pub trait Row: Serialize {
 
     /// The text under each of [`Self::COLUMNS`].
     fn cells(&self) -> Vec<String>;
-}
-
-/// Writes `rows` to `out`. No rows give no output.
-pub fn write<R: Row>(out: &mut impl Write, format: Format, rows: &[R]) -> io::Result<()> {
-    match format {
-        Format::Table => write!(out, "{}", Table::new(R::COLUMNS, rows.iter().map(R::cells))),
-        Format::Json => out.write_all(&to_json_lines(rows)?),
-        Format::Csv => out.write_all(&to_csv(rows)?),
-    }
 }

@@ -5,7 +5,7 @@ mod format;
 mod table;
 mod text;
 
-pub use file::{refuse_model, save};
-pub use format::{Format, Row, write};
+pub use file::{check_folder, check_output, save};
+pub use format::{Format, Row};
 pub use table::{Column, Table};
 pub use text::{bytes, count, extents, number, terminal_safe};

@@ -86,8 +86,7 @@ fn against_pairs_only_across_even_where_one_folder_is_in_the_other() {
     put(&sandbox, "m/new/b.ply", &edit::turned(&part, 2));
     put(&sandbox, "m/new/mug.stl", &mug);
     put(&sandbox, "m/new/mug.off", &mug);
-    let expected =
-        ["1 m/part.stl identical m/new/a.stl $", "1 m/part.stl same-shape m/new/b.ply $"];
+    let expected = ["1 m/part.stl identical m/new/a.stl $", "1 m/part.stl same-shape m/new/b.ply"];
     assert_eq!(pairs(&sandbox, &["m/new", "--against", "m"]), expected);
     assert_eq!(sandbox.run(["duplicates", "m", "--against", "./m"]).status, 2);
 }
@@ -141,4 +140,43 @@ fn names_stay_text_in_the_report_and_the_spreadsheet() {
     let page = fs::read_to_string(sandbox.path("out.html")).unwrap();
     assert!(page.contains("&lt;script&gt;.stl") && !page.contains("<script"));
     assert_eq!(page.matches("src=\"data:image/png").count(), 2);
+}
+
+#[test]
+fn spare_files_are_listed_for_people_and_for_scripts() {
+    let (sandbox, part) = (Sandbox::new(), primitive::asymmetric());
+    put(&sandbox, "m/a.stl", &part);
+    put(&sandbox, "m/a (1).stl", &part);
+    put(&sandbox, "m/left.stl", &edit::mirrored(&part));
+    let bytes = sandbox.path("m/a.stl").metadata().unwrap().len();
+    let expected = serde_json::json!({
+        "path": "m/a (1).stl", "bytes": bytes, "models": 1, "relation": "identical",
+        "kept_in": ["m/a.stl"],
+    });
+    assert_eq!(sandbox.json(&["duplicates", "m", "--spare"]), [expected]);
+    assert_eq!(sandbox.run(["duplicates", "m", "--spare", "-0"]).stdout, "m/a (1).stl\0");
+    assert!(sandbox.run(["duplicates", "m"]).stdout.contains("1 spare file"));
+}
+
+#[test]
+fn a_search_can_tell_how_each_result_is_related() {
+    let (sandbox, part) = (Sandbox::new(), primitive::asymmetric());
+    put(&sandbox, "m/part.stl", &part);
+    put(&sandbox, "m/turned.stl", &edit::turned(&part, 1));
+    put(&sandbox, "m/large.stl", &edit::scaled(&part, 2.0));
+    put(&sandbox, "m/mug.stl", &Family::Mug.mesh(1));
+    let rows = sandbox.json(&["search", "m/part.stl", "m", "--compare", "--no-parts"]);
+    let row = |name: &str| rows.iter().find(|row| row["path"] == format!("m/{name}.stl")).unwrap();
+    let relations = ["part", "turned", "large", "mug"].map(|name| row(name)["relation"].clone());
+    assert_eq!(relations, ["identical", "same-shape", "scaled", "different"]);
+    assert!((row("large")["scale"].as_f64().unwrap() - 2.0).abs() < 1e-4);
+}
+
+#[test]
+fn a_report_does_not_overwrite_another_kind_of_file() {
+    let sandbox = Sandbox::new();
+    put(&sandbox, "m/a.stl", &primitive::asymmetric());
+    sandbox.write("notes.txt", "mine");
+    assert_eq!(sandbox.run(["duplicates", "m", "--report", "notes.txt"]).status, 2);
+    assert_eq!(fs::read_to_string(sandbox.path("notes.txt")).unwrap(), "mine");
 }

@@ -28,7 +28,7 @@ fn index_counts_and_status_explains() {
     let sandbox = stocked();
     sandbox.write("models/empty.stl", "");
     sandbox.write("models/scene.blend", "");
-    let first = &sandbox.json(&["index", "models"])[0];
+    let first = &sandbox.json(&["index", "models", "--rebuild"])[0];
     let counts = ["models", "added", "changed", "removed", "skipped"].map(|name| &first[name]);
     assert_eq!(json!(counts), json!([6, 6, 0, 0, 1]));
 
@@ -93,4 +93,20 @@ fn a_write_that_fails_leaves_the_index_as_it_was() {
     let kept = ranking(&sandbox, &["--index", "index", "--no-refresh"]);
     assert!(before.iter().all(|old| kept.iter().any(|row| row["path"] == old["path"])));
     assert_eq!(ranking(&sandbox, &["--index", "index"]), ranking(&sandbox, &["--index", "clean"]));
+}
+
+#[test]
+fn only_the_indexes_of_missing_libraries_are_pruned() {
+    let sandbox = stocked();
+    save(&Family::Vase.mesh(0), sandbox.path("gone/vase.stl")).unwrap();
+    ["gone", "models"].iter().for_each(|library| drop(sandbox.json(&["index", library])));
+    std::fs::remove_dir_all(sandbox.path("gone")).unwrap();
+    let states = |args: &[&str]| {
+        let mut rows = sandbox.json(args);
+        rows.sort_by_key(|row| row["models"].as_u64());
+        json!(Vec::from_iter(rows.iter().map(|row| &row["state"])))
+    };
+    assert_eq!(states(&["indexes"]), json!(["missing", "present"]));
+    assert_eq!(states(&["indexes", "--prune"]), json!(["deleted", "present"]));
+    assert_eq!(states(&["indexes"]), json!(["present"]));
 }

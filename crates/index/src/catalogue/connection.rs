@@ -1,7 +1,7 @@
 //! Opening the catalogue, and making it where there is none.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
@@ -14,11 +14,14 @@ pub const FORMAT_VERSION: u32 = 1;
 pub const FILE_NAME: &str = "catalogue.sqlite";
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"SSKI");
 
+/// How long to wait for a lock that another program holds.
+const PATIENCE: Duration = Duration::from_secs(60);
+
 /// Connects to the catalogue in `folder`.
 pub fn connect(folder: &Path) -> Result<Connection> {
     let had_log = folder.join(format!("{FILE_NAME}-wal")).exists();
     let mut db = Connection::open(folder.join(FILE_NAME))?;
-    db.busy_timeout(Duration::from_secs(60))?;
+    db.busy_timeout(PATIENCE)?;
     // A database that we go on to refuse must be left with just the files that it had.
     db.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log)?;
     if is_blank(&db)? {
@@ -49,8 +52,10 @@ fn is_blank(db: &Connection) -> Result<bool> {
 
 fn create(db: &mut Connection) -> Result<()> {
     // SQLite does not wait when two programs change the journal mode at once: one is told to retry.
+    let began = Instant::now();
     while let Err(error) = db.pragma_update(None, "journal_mode", "WAL") {
-        if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) {
+        if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) || began.elapsed() > PATIENCE
+        {
             return Err(error.into());
         }
         std::thread::sleep(Duration::from_millis(5));

@@ -146,10 +146,9 @@ impl Snapshot<'_> {
         all(self.db(), sql, [], pair)
     }
 
-    /// Each problem with its file's path, in order of path.
+    /// Each problem with its file's path.
     pub fn problems(&self) -> Result<Vec<(Vec<u8>, Problem)>> {
-        let sql = "SELECT member, cause, unsupported, path
-            FROM problems CROSS JOIN files ON files.id = file ORDER BY path, member";
+        let sql = "SELECT member, cause, unsupported, path FROM problems CROSS JOIN files ON files.id = file";
         all(self.db(), sql, [], |row| Ok((row.get(3)?, problem(row)?)))
     }
 

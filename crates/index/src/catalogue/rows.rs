@@ -105,7 +105,7 @@ pub struct Listing {
 }
 
 /// Why a file, or a member of an archive, is not searchable.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Problem {
     /// The member.
     pub member: Option<String>,

@@ -6,7 +6,7 @@ use rusqlite::{Connection, OptionalExtension, Params, params};
 
 use super::read::{self, all, first};
 use super::{Content, FileState, ModelId, Shape, ShapeId};
-use crate::{Changes, ColumnSpec, Result, ShapeSet};
+use crate::{Changes, ColumnSpec, Error, Result, ShapeSet};
 
 /// Runs `sql`, and gives the number of rows that it changed.
 pub fn execute(db: &Connection, sql: &str, parameters: impl Params) -> Result<usize> {
@@ -60,7 +60,12 @@ fn insert_whole(db: &Connection, content: &Content, shape: &Shape, split: bool) 
         signature
     ];
     execute(db, sql, values)?;
-    Ok(db.last_insert_rowid() as ShapeId)
+    last_id(db)
+}
+
+/// Ids are never used twice, so they could run out. A catalogue that is made afresh starts again.
+fn last_id(db: &Connection) -> Result<u32> {
+    db.last_insert_rowid().try_into().map_err(|_| Error::DamagedCatalogue)
 }
 
 pub fn find_file(db: &Connection, path: &[u8]) -> Result<Option<i64>> {
@@ -156,7 +161,7 @@ pub fn add_segment(
 ) -> Result<()> {
     let sql = "INSERT INTO segments (name, recipe, checksum) VALUES (?, ?, 0)";
     execute(db, sql, (&column.name, &column.recipe))?;
-    let id = db.last_insert_rowid() as u32;
+    let id = last_id(db)?;
     execute(db, "UPDATE segments SET checksum = ? WHERE id = ?", (write(id)?, id)).map(drop)
 }
 

@@ -75,14 +75,16 @@ fn fill(
     files: &[PathBuf],
 ) -> Result<()> {
     let describer = Describer::new(options);
-    let described =
-        files.par_iter().enumerate().map(|(at, file)| describer.file(file, format!("real/{at}")));
+    let described = files
+        .par_iter()
+        .enumerate()
+        .map(|(at, file)| describer.report(file, format!("real/{at}").as_ref(), None));
     let real: Vec<Record> =
-        described.flat_map_iter(|records| records.unwrap_or_default().models).collect();
+        described.flat_map_iter(|report| report.unwrap_or_default().into_records()).collect();
     let rows =
         stock::rows(&folder.join("generated.bin"), models.saturating_sub(real.len()) as u64)?;
     let generated = rows.iter().enumerate().map(|(seed, row)| row.record(seed));
-    library.merge(real.iter().cloned().chain(generated), [])?;
+    library.merge(real.iter().cloned().chain(generated))?;
     let codes =
         real.iter().map(|record| &record.code[..]).chain(rows.iter().map(|row| &row.code[..]));
     fs::write(folder.join(format!("{models}.codes")), codes.collect::<Vec<_>>().concat())?;

@@ -1,11 +1,13 @@
 //! The pairs that the user does not want to be shown again.
 
+use std::path::PathBuf;
+
+use rusqlite::Connection;
 use serde::Serialize;
 
-use super::store::Store;
 use crate::formats::Reader;
 use crate::home::real_path;
-use crate::{Address, Library, Model, Result};
+use crate::{Address, Error, Library, Model, Result};
 
 const FILE: &str = "dismissed.sqlite";
 
@@ -17,7 +19,7 @@ const SCHEMA: &str = "CREATE TABLE IF NOT EXISTS dismissed (
 ///
 /// A pair is known by the bytes of its two files. So it stays dismissed when they are moved or
 /// renamed, and comes back if either is edited. The list is kept apart from every index.
-pub struct Dismissals(Store);
+pub struct Dismissals(PathBuf);
 
 /// A pair of models, as it is dismissed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -34,7 +36,7 @@ pub struct Dismissal {
 impl Library {
     /// The pairs that [`Self::duplicates`] leaves out.
     pub fn dismissals(&self) -> Result<Dismissals> {
-        Store::open(self.user_data_dir()?.join(FILE), SCHEMA).map(Dismissals)
+        Ok(Dismissals(self.user_data_dir()?.join(FILE)))
     }
 
     /// Reads the list without making a folder or a file for it.
@@ -72,23 +74,31 @@ impl Dismissals {
     pub fn dismiss(&self, pair: &Dismissal) -> Result<()> {
         let row = (pair.hashes[0], pair.hashes[1], &pair.a, &pair.b);
         let insert = "INSERT OR IGNORE INTO dismissed VALUES (?, ?, ?, ?)";
-        self.0.run(|connection| connection.execute(insert, row).map(drop))
+        self.run(|connection| connection.execute(insert, row).map(drop))
     }
 
     /// Brings a pair back. Tells whether it had been dismissed.
     pub fn restore(&self, pair: &Dismissal) -> Result<bool> {
         let delete = "DELETE FROM dismissed WHERE a_hash = ? AND b_hash = ?";
-        self.0.run(|connection| Ok(connection.execute(delete, pair.hashes)? > 0))
+        self.run(|connection| Ok(connection.execute(delete, pair.hashes)? > 0))
     }
 
     /// Every dismissed pair, oldest first.
     pub fn list(&self) -> Result<Vec<Dismissal>> {
-        self.0.run(|connection| {
+        self.run(|connection| {
             let mut select = connection.prepare("SELECT * FROM dismissed ORDER BY rowid")?;
             let rows = select.query_map([], |row| {
                 Ok(Dismissal { hashes: [row.get(0)?, row.get(1)?], a: row.get(2)?, b: row.get(3)? })
             })?;
             rows.collect()
         })
+    }
+
+    fn run<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let done = Connection::open(&self.0).and_then(|connection| {
+            connection.execute_batch(SCHEMA)?;
+            work(&connection)
+        });
+        done.map_err(|error| Error::Other(format!("{}: {error}", self.0.display())))
     }
 }

@@ -186,7 +186,7 @@ impl Finder {
         if !self.pending().is_empty() {
             return Err(Error::Invalid("some pairs have not been verified yet".into()));
         }
-        Ok(Duplicates::gather(&self.sides, &self.shapes, &self.links, self.unread))
+        Duplicates::gather(&self.sides, &self.shapes, &self.links, self.unread)
     }
 
     fn begin_tier(&mut self) {

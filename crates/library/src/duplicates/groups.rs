@@ -5,8 +5,10 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use shapeseek_align::{Comparison, Relation};
 
+use super::keepers::Keepers;
 use super::shapes::{Shape, identity};
-use crate::{Library, Model};
+use super::spare::{SpareFile, spare_files};
+use crate::{Format, Library, Model, Result};
 
 /// The groups of a library, largest saving first.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +16,9 @@ pub struct Duplicates {
     /// A file is a true copy in one group at most. It can be the reference of one group and a
     /// relative in others.
     pub groups: Vec<Group>,
+    /// The files all of whose models are spare, in order of path. All those that
+    /// [can go](SpareFile::can_go) can go at once.
+    pub spare_files: Vec<SpareFile>,
     /// Why some models could not be verified, each with its path.
     pub unread: Vec<String>,
 }
@@ -25,7 +30,7 @@ pub struct Group {
     pub reference: Model,
     /// True copies first, then relatives.
     pub members: Vec<Member>,
-    /// The bytes of the spare members.
+    /// The sum of its members' savings.
     pub saving: u64,
 }
 
@@ -36,9 +41,11 @@ pub struct Member {
     pub file: Model,
     /// How it, as B, stands to the reference, as A.
     pub comparison: Comparison,
-    /// Whether it is a true copy that, as far as geometry tells, holds nothing more. A CAD file or
-    /// a slicer project is spare only beside one with the same bytes.
+    /// Whether it holds nothing that its group would lack without it: it has the bytes of a file
+    /// that is kept, or is a true copy in a format of bare geometry. A file that another refers to
+    /// is never spare.
     pub spare: bool,
+    pub(super) saving: u64,
 }
 
 /// A pair, as commands print it.
@@ -56,7 +63,7 @@ pub struct Row {
     pub comparison: Comparison,
     /// The mix-up of units that would explain the scale.
     pub unit_mix_up: Option<String>,
-    /// In a group, the bytes that would be saved without the second.
+    /// In a group, the second's [`Member::saving`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub saving: Option<u64>,
 }
@@ -77,9 +84,13 @@ impl Row {
 }
 
 impl Member {
-    /// The bytes that would be saved without it.
+    fn new(file: &Model, comparison: Comparison, spare: bool) -> Self {
+        Self { file: file.clone(), comparison, spare, saving: 0 }
+    }
+
+    /// The space on disk that it takes, if its file [can go](SpareFile::can_go), and otherwise 0.
     pub fn saving(&self) -> u64 {
-        if self.spare { self.file.bytes } else { 0 }
+        self.saving
     }
 }
 
@@ -96,7 +107,7 @@ impl Duplicates {
         rows.collect()
     }
 
-    /// The bytes of all spare copies.
+    /// The space on disk of all the files that can go.
     pub fn saving(&self) -> u64 {
         self.groups.iter().map(|group| group.saving).sum()
     }
@@ -113,52 +124,65 @@ impl Duplicates {
         shapes: &[Shape],
         links: &[Link],
         mut unread: Vec<String>,
-    ) -> Self {
+    ) -> Result<Self> {
+        let ours = sides.fixed().unwrap_or(0);
+        let mut is_needed = vec![true; shapes.len()];
+        for link in links.iter().filter(|link| link.is_copy) {
+            let is_identical = link.comparison.relation == Relation::Identical;
+            is_needed[link.member] = !is_identical && !is_bare(shapes[link.member].model().format);
+        }
+        let keepers = Keepers::choose(&sides.library, &shapes[ours..], &is_needed[ours..])?;
+        let mut files: Vec<Vec<&Model>> =
+            shapes.iter().map(|it| it.files.iter().collect()).collect();
+        files[ours..].iter_mut().for_each(|files| keepers.sort(files));
+
         let mut members: Vec<Vec<Member>> = vec![Vec::new(); shapes.len()];
         let mut is_listed = vec![sides.other.is_some(); shapes.len()];
         for link in links {
-            let files = &shapes[link.member].files;
             // A relative's own copies are in a group of their own, where they count as spare.
-            let listed =
-                if link.is_copy || sides.other.is_some() { &files[..] } else { &files[..1] };
+            let listed = if link.is_copy || sides.other.is_some() { usize::MAX } else { 1 };
             is_listed[link.member] |= link.is_copy;
-            members[link.reference].extend(listed.iter().enumerate().map(|(nth, file)| {
-                let has_twin = nth > 0 || link.comparison.relation == Relation::Identical;
-                let is_link = has_twin && sides.are_linked(shapes[link.reference].model(), file);
-                let spare = link.is_copy && (has_twin || !file.is_master) && !is_link;
-                Member { file: file.clone(), comparison: link.comparison, spare }
-            }));
+            for (nth, &file) in files[link.member].iter().take(listed).enumerate() {
+                let spare = link.is_copy
+                    && (nth > 0 || !is_needed[link.member])
+                    && !keepers.is_referred_to(file)
+                    && !sides.are_linked(files[link.reference][0], file);
+                members[link.reference].push(Member::new(file, link.comparison, spare));
+            }
         }
-        let group = |((shape, mut members), is_listed): ((&Shape, Vec<Member>), bool)| {
-            let twin = |file: &Model| Member {
-                file: file.clone(),
-                comparison: Comparison::IDENTICAL,
-                spare: true,
-            };
-            members.extend(shape.files[1..].iter().filter(|_| !is_listed).map(twin));
+        let mut groups = Vec::new();
+        for ((files, mut members), is_listed) in files.iter().zip(members).zip(is_listed) {
+            for twin in files[1..].iter().filter(|_| !is_listed) {
+                members.push(Member::new(
+                    twin,
+                    Comparison::IDENTICAL,
+                    !keepers.is_referred_to(twin),
+                ));
+            }
             members.sort_by(|a, b| {
                 (a.comparison.relation, &a.file.path).cmp(&(b.comparison.relation, &b.file.path))
             });
-            let saving = members.iter().map(Member::saving).sum();
-            (!members.is_empty()).then(|| Group {
-                reference: shape.model().clone(),
-                members,
-                saving,
-            })
-        };
-        let mut groups: Vec<Group> =
-            shapes.iter().zip(members).zip(is_listed).filter_map(group).collect();
-        groups.sort_by_cached_key(|group| {
-            (
-                Reverse(group.saving),
-                group.members[0].comparison.relation,
-                group.reference.path.clone(),
-            )
+            if !members.is_empty() {
+                groups.push(Group { reference: files[0].clone(), members, saving: 0 });
+            }
+        }
+
+        let spare_files = spare_files(sides, &shapes[ours..], &mut groups);
+        for group in &mut groups {
+            group.saving = group.members.iter().map(Member::saving).sum();
+        }
+        groups.sort_by_cached_key(|Group { reference, members, saving }| {
+            (Reverse(*saving), members[0].comparison.relation, reference.path.clone())
         });
         unread.sort();
         unread.dedup();
-        Self { groups, unread }
+        Ok(Self { groups, spare_files, unread })
     }
+}
+
+/// Whether files of `format` hold a surface alone. Others may have colours, textures or a rig.
+fn is_bare(format: Format) -> bool {
+    matches!(format, Format::Stl | Format::Off)
 }
 
 /// A verified pair of shapes that goes into a group.
@@ -180,6 +204,11 @@ pub(super) struct Sides {
 impl Sides {
     pub fn fixed(&self) -> Option<usize> {
         self.other.as_ref().map(|&(_, fixed)| fixed)
+    }
+
+    /// The library that the references are in.
+    pub fn of_references(&self) -> &Library {
+        self.other.as_ref().map_or(&self.library, |(other, _)| other)
     }
 
     pub fn library_of(&self, shape: usize) -> &Library {

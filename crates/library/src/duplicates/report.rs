@@ -8,7 +8,7 @@ use shapeseek_render::{Camera, Colour, Image, Object, Style, render};
 use unit_prefix::NumberPrefix;
 
 use super::picture::{Overlay, rounded};
-use super::{Duplicates, Group, Member};
+use super::{Duplicates, Group, Member, SpareFile};
 use crate::pictures::up_axis;
 use crate::{Library, Model, formats};
 
@@ -45,6 +45,10 @@ pub fn html_report(
         true => format!(" The first {PICTURED_GROUPS} groups have pictures."),
         false => String::new(),
     };
+    let (can_go, others) = duplicates.spare_files.iter().partition(|file| file.can_go());
+    let spare = table("Spare files: all that they hold is elsewhere", can_go);
+    let nearly_spare =
+        table("Archives whose models are all elsewhere, but not their other files", others);
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -54,12 +58,36 @@ pub fn html_report(
 <title>{title}</title>
 <style>{style}</style>
 <h1>{title}</h1>
-<p>Groups: {groups}. True copies: {copies}. Relatives: {relatives}. <b>Spare copies take {saving}.</b>
-<p class="note">Only geometry was compared: colours, materials and print settings may differ.
-Each model is laid over its reference, and turns from grey to red where they part.{unpictured}
+<p>Groups: {groups}. True copies: {copies}. Relatives: {relatives}. <b>Spare files take {saving}.</b>
+{spare}{nearly_spare}<h2>Groups</h2>
+<p class="note">Only geometry was compared. Each model that is not identical is laid over its
+reference, and turns from grey to red where they part.{unpictured}
 {sections}</html>
 "#,
         style = include_str!("report.css")
+    )
+}
+
+/// `files` under `heading`, largest first, or nothing if there are none.
+fn table(heading: &str, mut files: Vec<&SpareFile>) -> String {
+    let Some(first) = files.first() else { return String::new() };
+    let last_heading = if first.can_go() { "" } else { "Only in it" };
+    files.sort_by_key(|file| std::cmp::Reverse(file.bytes));
+    let row = |file: &&SpareFile| {
+        let [path, kept, unmatched] =
+            [file.path.to_string(), file.where_kept(), file.what_is_unmatched()]
+                .map(|text| format!("<td><code>{}</code>", encode_text(&text)));
+        format!(
+            "<tr>{path}<td>{}<td>{}<td>{}{kept}{unmatched}\n",
+            size(file.bytes),
+            file.models,
+            file.relation
+        )
+    };
+    format!(
+        "<h2>{heading}</h2><div class=\"files\"><table>\
+        <tr><th>File<th>Size<th>Models<th>Copies are<th>Kept in<th>{last_heading}\n{}</table></div>\n",
+        files.iter().map(row).collect::<String>()
     )
 }
 
@@ -91,7 +119,7 @@ fn section(
         if members.is_empty() {
             items
         } else {
-            format!("<div><h3>{heading}</h3><ul>{items}</ul></div>")
+            format!("<div><h4>{heading}</h4><ul>{items}</ul></div>")
         }
     };
     let copies = group.members.partition_point(|member| member.comparison.relation.is_copy());
@@ -99,7 +127,7 @@ fn section(
     let saving =
         if group.saving > 0 { format!(": {} spare", size(group.saving)) } else { String::new() };
     format!(
-        "<section><h2>Group {number}{saving}</h2><div><div><h3>Reference</h3><ul>{}</ul></div>{}{}</div></section>\n",
+        "<section><h3>Group {number}{saving}</h3><div><div><h4>Reference</h4><ul>{}</ul></div>{}{}</div></section>\n",
         item(alone, "", &group.reference),
         list("True copies", copies),
         list("Relatives", relatives),
@@ -134,7 +162,7 @@ fn verdict(member: &Member) -> String {
     }
     format!(
         "<span>{text}{}</span>",
-        if member.spare { r#", <b class="spare">spare</b>"# } else { "" }
+        if member.saving() > 0 { r#", <b class="spare">spare</b>"# } else { "" }
     )
 }
 

@@ -1,17 +1,17 @@
 //! Verdicts, kept by content so that no pair is verified twice.
 
-use rusqlite::{ErrorCode, OptionalExtension};
+use std::path::{Path, PathBuf};
+
+use rusqlite::{Connection, ErrorCode, OptionalExtension};
 use rustc_hash::FxHashMap;
 use shapeseek_align::{Comparison, Tolerance};
 
-use super::store::Store;
 use crate::{Library, Model};
 
 /// Raise this when a change to comparing could change a verdict.
 const REVISION: u32 = 1;
 
-const SCHEMA: &str = "PRAGMA synchronous = OFF;
-    CREATE TABLE IF NOT EXISTS verdicts (pair BLOB PRIMARY KEY, comparison TEXT NOT NULL) WITHOUT ROWID";
+const SCHEMA: &str = "CREATE TABLE IF NOT EXISTS verdicts (pair BLOB PRIMARY KEY, comparison TEXT NOT NULL) WITHOUT ROWID";
 
 /// Names everything that a verdict depends on.
 pub type Key = [u8; 16];
@@ -33,37 +33,25 @@ pub fn key(a: &Model, b: &Model, tolerance: Tolerance) -> Key {
 /// The file is only a cache, so a run goes on without it where the index is read-only or full.
 pub struct Verdicts {
     known: FxHashMap<Key, Option<Box<Comparison>>>,
-    store: Option<Store>,
+    path: Option<PathBuf>,
 }
 
 impl Verdicts {
     pub fn open(library: &Library) -> Self {
-        let store = library.cache_dir().ok().and_then(|folder| {
-            let path = folder.join("verdicts.sqlite");
-            if is_damaged(&path) {
-                std::fs::remove_file(&path).ok()?;
-            }
-            Store::open(path, SCHEMA).ok()
-        });
-        Self { known: FxHashMap::default(), store }
+        let path = library.cache_dir().ok().map(|folder| folder.join("verdicts.sqlite"));
+        Self { known: FxHashMap::default(), path }
     }
 
     /// Fetches what earlier runs found for `keys`.
     pub fn recall(&mut self, keys: impl Iterator<Item = Key>) {
-        let _ = self.store.as_ref().map(|store| {
-            store.run(|connection| {
-                let reading = connection.unchecked_transaction()?;
-                let mut select =
-                    reading.prepare("SELECT comparison FROM verdicts WHERE pair = ?")?;
-                for key in keys {
-                    let text: Option<String> =
-                        select.query_row([key], |row| row.get(0)).optional()?;
-                    self.known.extend(
-                        text.and_then(|text| Some((key, serde_json::from_str(&text).ok()?))),
-                    );
-                }
-                Ok(())
-            })
+        in_cache(self.path.as_deref(), |db| {
+            let mut select = db.prepare("SELECT comparison FROM verdicts WHERE pair = ?")?;
+            for key in keys {
+                let text: Option<String> = select.query_row([key], |row| row.get(0)).optional()?;
+                self.known
+                    .extend(text.and_then(|text| Some((key, serde_json::from_str(&text).ok()?))));
+            }
+            Ok(())
         });
     }
 
@@ -75,16 +63,12 @@ impl Verdicts {
     /// Keeps verdicts for this run and later ones.
     pub fn keep(&mut self, verdicts: &[(Key, Option<Comparison>)]) {
         self.known.extend(verdicts.iter().map(|(key, found)| (*key, found.map(Box::new))));
-        let _ = self.store.as_ref().map(|store| {
-            store.run(|connection| {
-                let writing = connection.unchecked_transaction()?;
-                for (key, found) in verdicts {
-                    let mut insert =
-                        writing.prepare_cached("INSERT OR REPLACE INTO verdicts VALUES (?, ?)")?;
-                    insert.execute((key, serde_json::to_string(found).ok()))?;
-                }
-                writing.commit()
-            })
+        in_cache(self.path.as_deref(), |db| {
+            let mut insert = db.prepare("INSERT OR REPLACE INTO verdicts VALUES (?, ?)")?;
+            for (key, found) in verdicts {
+                insert.execute((key, serde_json::to_string(found).ok()))?;
+            }
+            Ok(())
         });
     }
 
@@ -94,9 +78,17 @@ impl Verdicts {
     }
 }
 
-fn is_damaged(path: &std::path::Path) -> bool {
-    let opened =
-        rusqlite::Connection::open(path).and_then(|connection| connection.execute_batch(SCHEMA));
-    let code = opened.err().and_then(|error| error.sqlite_error_code());
-    matches!(code, Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+/// Does `work` in one transaction if it can. A damaged file is deleted, to be made afresh.
+fn in_cache(path: Option<&Path>, work: impl FnOnce(&Connection) -> rusqlite::Result<()>) {
+    let Some(path) = path else { return };
+    let done = Connection::open(path).and_then(|mut db| {
+        db.execute_batch(SCHEMA)?;
+        let transaction = db.transaction()?;
+        work(&transaction)?;
+        transaction.commit()
+    });
+    let code = done.err().and_then(|error| error.sqlite_error_code());
+    if matches!(code, Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)) {
+        let _ = std::fs::remove_file(path);
+    }
 }

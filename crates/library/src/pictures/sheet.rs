@@ -5,7 +5,7 @@ use shapeseek_deep::Picture;
 use shapeseek_render::{Cell, Colour, Image, Sheet};
 
 use super::portrait::{SIZE, portrait};
-use crate::{Address, Hit, Library, Query, formats};
+use crate::{Address, Hit, Library, Query};
 
 /// Beyond this many pictures a sheet is too large to open, and the rest are left off.
 const MOST_CELLS: usize = 600;
@@ -45,8 +45,7 @@ impl Library {
             let picture = Picture::decode(&std::fs::read(&query.file).ok()?).ok()?;
             return Some(picture.fitted(SIZE[0], SIZE[1]));
         }
-        let reader = formats::Reader { root: None, ..self.reader().clone() };
-        Some(portrait(&reader.open(query).ok()?, Colour::QUERY))
+        Some(portrait(&self.reader_of(query).open(query).ok()?, Colour::QUERY))
     }
 }
 

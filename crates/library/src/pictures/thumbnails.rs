@@ -14,13 +14,15 @@ use crate::{Error, Filter, Library, Model, Result};
 /// Rises whenever portraits come to look different.
 const LOOK: u32 = 1;
 
+const KEY_DIGITS: usize = 32;
+
 /// A name that changes whenever the thumbnail of `model` does.
 pub fn thumbnail_key(model: &Model) -> String {
     let mut hasher = blake3::Hasher::new();
     hasher.update(&model.hash).update(&LOOK.to_le_bytes());
     hasher.update(&model.format.reader_version().to_le_bytes());
     hasher.update(model.location.part.as_deref().unwrap_or_default().as_bytes());
-    hasher.finalize().to_hex()[..32].to_owned()
+    hasher.finalize().to_hex()[..KEY_DIGITS].to_owned()
 }
 
 impl Library {
@@ -53,10 +55,16 @@ impl Library {
     pub fn prune_thumbnails(&self) -> Result<()> {
         let folder = self.thumbnail_folder()?;
         let Ok(kept) = fs::read_dir(&folder) else { return Ok(()) };
-        let models = self.with_parts(true).models_and_parts(&Filter::default())?;
-        let used: FxHashSet<PathBuf> = models.iter().map(|it| folder.join(file_name(it))).collect();
-        let mut unused = kept.flatten().map(|file| file.path()).filter(|it| !used.contains(it));
-        unused.try_for_each(|path| fs::remove_file(&path).map_err(Error::at(&path)))
+        // The user may have chosen a folder for the index that holds other things too.
+        let is_ours = |path: &PathBuf| {
+            let key = path.file_stem().unwrap_or_default().as_encoded_bytes();
+            key.len() == KEY_DIGITS && key.iter().all(u8::is_ascii_hexdigit)
+        };
+        let mut unused: FxHashSet<_> = kept.flatten().map(|it| it.path()).filter(is_ours).collect();
+        self.with_parts(true).visit_models(&Filter::default(), |model| {
+            unused.remove(&folder.join(file_name(&model)));
+        })?;
+        unused.iter().try_for_each(|path| fs::remove_file(path).map_err(Error::at(path)))
     }
 
     fn keep_thumbnail(&self, model: &Model, png: &[u8]) -> Result<()> {

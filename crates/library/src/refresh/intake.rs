@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shapeseek_index::{Changes, Writer};
 
+use super::stamp::LackingMark;
 use super::worker::{Message, ReadFile};
 use crate::describer::Failure;
 use crate::description::Key;
@@ -18,16 +19,18 @@ pub struct Intake<'a> {
     pub writer: Writer<'a>,
     pub changes: Changes,
     pub described: u64,
-    /// Files that may hold a content which some other file's worker is still describing.
-    waiting: Vec<ReadFile>,
+    /// Files that may hold a content which some other file's worker is still describing, in the
+    /// order that they came, each with whether it was read to its end.
+    waiting: Vec<(ReadFile, bool)>,
     failures: FxHashMap<Key, Failure>,
+    lacking: LackingMark,
     committed: Instant,
 }
 
 impl<'a> Intake<'a> {
     pub fn new(writer: Writer<'a>) -> Self {
-        let (changes, described, waiting, failures) = Default::default();
-        Self { writer, changes, described, waiting, failures, committed: Instant::now() }
+        let (changes, described, waiting, failures, lacking) = Default::default();
+        Self { writer, changes, described, waiting, failures, lacking, committed: Instant::now() }
     }
 
     pub fn take(&mut self, message: Message, descriptor: Descriptor) -> Result<()> {
@@ -37,7 +40,9 @@ impl<'a> Intake<'a> {
                 description.store(descriptor, &mut self.writer)?;
             }
             Message::Failed(key, failure) => drop(self.failures.insert(key, failure)),
-            Message::File(file) => self.waiting.push(file),
+            Message::Members(file) if file.models.is_empty() => {}
+            Message::Members(file) => self.waiting.push((file, false)),
+            Message::File(file) => self.waiting.push((file, true)),
             Message::Stop(error) => return Err(error),
         }
         Ok(())
@@ -48,9 +53,9 @@ impl<'a> Intake<'a> {
     }
 
     pub fn commit(&mut self) -> Result<()> {
-        for file in std::mem::take(&mut self.waiting) {
-            if !self.put(&file)? {
-                self.waiting.push(file);
+        for (file, is_whole) in std::mem::take(&mut self.waiting) {
+            if !self.put(&file, is_whole)? {
+                self.waiting.push((file, is_whole));
             }
         }
         self.writer.commit()?;
@@ -59,9 +64,10 @@ impl<'a> Intake<'a> {
     }
 
     /// Records `file` and gives `true`, if the fate of each of its contents is known.
-    fn put(&mut self, file: &ReadFile) -> Result<bool> {
+    fn put(&mut self, file: &ReadFile, is_whole: bool) -> Result<bool> {
         let (mut state, mut models) = (file.state.clone(), Vec::new());
-        let (mut keep_others, mut names) = (false, FxHashSet::default());
+        let (mut keep_others, mut names) = (!is_whole, FxHashSet::default());
+        let mut lacks_something = false;
         for (member, content) in &file.models {
             let failure = match content {
                 Ok(key) if self.failures.contains_key(key) => &self.failures[key],
@@ -74,8 +80,12 @@ impl<'a> Intake<'a> {
                 Err(failure) => failure,
             };
             state.problems.push(failure.problem(member.clone()));
+            lacks_something |= matches!(failure, Failure::Lacking(_));
             state.stamp.take_if(|_| failure.is_passing());
             keep_others |= failure.hides_content();
+        }
+        if lacks_something {
+            state.stamp = state.stamp.map(|stamp| self.lacking.mark(stamp));
         }
         self.changes += self.writer.put_file(&state, &models, keep_others)?;
         Ok(true)

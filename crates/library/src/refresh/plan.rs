@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shapeseek_index::Snapshot;
 
 use super::Stamp;
+use super::stamp::LackingMark;
 use super::walk::{File, Folder, Listing};
 use crate::home::ROOT_NOTE;
 use crate::{Library, Result, paths};
@@ -68,8 +69,10 @@ impl Known {
     /// With `prune`, whatever is not seen is taken as deleted, however that looks.
     pub fn plan(self, library: &Library, listing: Listing, prune: bool) -> Result<Plan> {
         let Listing { files, folders, blocked, dangling } = listing;
+        let lacking = LackingMark::default();
         let known = |file: &File| {
-            self.stamps.get(&file.path[..]).map(|&old| old == Some(self.stamp_now(library, file)))
+            let old = self.stamps.get(&file.path[..])?;
+            Some(old.is_some_and(|old| lacking.agrees(old, self.stamp_now(library, file))))
         };
         let is_same: Vec<Option<bool>> = files.par_iter().map(known).collect();
         let familiar = is_same.iter().flatten().count();

@@ -1,9 +1,10 @@
 //! Telling that a file is unchanged without reading it.
 
 use std::fs::Metadata;
+use std::sync::OnceLock;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::Format;
+use crate::{Format, formats};
 
 const SECOND: i64 = 1_000_000_000;
 
@@ -53,6 +54,23 @@ impl Stamp {
             hasher.update(&stamp.size.to_le_bytes()).update(bytemuck::bytes_of(&stamp.times));
         }
         bytemuck::pod_read_unaligned(&hasher.finalize().as_bytes()[..8])
+    }
+}
+
+/// Marks the stamp of a file with a CAD model that lacked something. The mark changes when
+/// OpenCASCADE is installed, which is the one way for such a file to become readable unchanged.
+#[derive(Default)]
+pub struct LackingMark(OnceLock<bool>);
+
+impl LackingMark {
+    pub fn mark(&self, stamp: i64) -> i64 {
+        stamp ^ if *self.0.get_or_init(formats::has_opencascade) { 2 } else { 1 }
+    }
+
+    /// Whether a file that was stamped `old` would be read as it was. Looking for OpenCASCADE starts
+    /// a program, so it is done only for a marked stamp.
+    pub fn agrees(&self, old: i64, now: i64) -> bool {
+        old == now || (matches!(old ^ now, 1 | 2) && old == self.mark(now))
     }
 }
 

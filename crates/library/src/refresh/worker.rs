@@ -1,19 +1,21 @@
 //! Reading files, and describing the contents that no index has.
 
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use rustc_hash::FxHashSet;
 use shapeseek_formats::Source;
 use shapeseek_index::{FileState, Index};
 
 use super::admission::Admission;
+use super::intake::COMMIT_EVERY;
 use super::plan::stamps_of;
 use super::walk::File;
-use crate::describer::{Failure, surviving};
+use crate::describer::{Failure, Taken, surviving};
 use crate::description::{Description, Key};
 use crate::descriptor::Columns;
 use crate::{Describer, Error, Library, Progress, Result, Stage, paths};
@@ -24,6 +26,8 @@ pub enum Message {
     Content(Box<Description>, bool),
     /// A content that has none.
     Failed(Key, Failure),
+    /// More of the members of an archive that is still being read.
+    Members(ReadFile),
     /// A file that was read to its end.
     File(ReadFile),
     /// The index could not be read.
@@ -34,6 +38,21 @@ pub enum Message {
 pub struct ReadFile {
     pub state: FileState,
     pub models: Vec<(Option<String>, Result<Key, Failure>)>,
+}
+
+/// A model's place in its file, its member name, and its content with the siblings that it read.
+type Examined = (usize, Option<String>, Result<(Key, Vec<PathBuf>), Failure>);
+
+impl ReadFile {
+    /// Some of the models of `file`. With no stamp, the next refresh reads it again.
+    fn unfinished(file: &File, some: &[Examined]) -> Self {
+        let (path, modified) = (file.path.clone(), file.stamp.modified);
+        let key = |(_, member, examined): &Examined| {
+            Some((member.clone(), Ok(examined.as_ref().ok()?.0)))
+        };
+        let models = some.iter().filter_map(key).collect();
+        Self { state: FileState { path, modified, ..FileState::default() }, models }
+    }
 }
 
 /// What the threads that read one list of files share.
@@ -61,8 +80,13 @@ impl Workers<'_> {
     /// Takes files until there are no more. Each thread of a pool runs this once.
     pub fn work(&self, out: &Sender<Message>) {
         while let Some(file) = self.files.get(self.counts.files_begun.fetch_add(1, Relaxed)) {
-            let read = self.read(file, out);
-            if self.stop.load(Relaxed) || out.send(Message::File(read)).is_err() {
+            let began = SystemTime::now();
+            let examined = self.read(file, out);
+            if self.stop.load(Relaxed) {
+                let _ = out.send(Message::Members(ReadFile::unfinished(file, &examined)));
+                return;
+            }
+            if out.send(Message::File(self.finished(file, examined, began))).is_err() {
                 return;
             }
         }
@@ -75,31 +99,39 @@ impl Workers<'_> {
         report(Progress { stage, done, total, models, path: path.as_deref() });
     }
 
-    fn read(&self, file: &File, out: &Sender<Message>) -> ReadFile {
-        let (root, began) = (self.library.root(), SystemTime::now());
+    fn read(&self, file: &File, out: &Sender<Message>) -> Vec<Examined> {
         let (found, results) = mpsc::channel();
-        let mut order = 0;
+        let (mut order, mut examined, mut sent) = (0, Vec::new(), Instant::now());
         rayon::in_place_scope(|scope| {
-            let path = root.join(paths::from_bytes(&file.path));
+            let path = self.library.root().join(paths::from_bytes(&file.path));
             self.library.describer.visit(&path, file.stamp.size, |met| {
                 let mut permit = self.admission.admit(met.memory);
-                let (source, member, found) =
-                    (met.loader.and_then(|load| load()), met.member, found.clone());
-                // Only now is it known how far a compressed file unpacks.
-                permit.raise_to(source.as_ref().map_or(0, Source::memory_needed));
+                let (taken, member, found) =
+                    (met.loader.and_then(|take| take()), met.member, found.clone());
                 let is_member = member.is_some();
                 order += 1;
                 let job = move || {
+                    let source = taken.and_then(Taken::load);
+                    // Only now is it known how far a compressed file unpacks.
+                    permit.raise_to(source.as_ref().map_or(0, Source::memory_needed));
                     let examined = source.and_then(|source| self.examine(source, out));
                     self.counts.models.fetch_add(1, Relaxed);
                     let _ = found.send((order, member, examined));
                     drop(permit);
                 };
-                // An archive unpacks on one thread, and others that are idle take its members.
+                // An archive is walked on one thread, and others that are idle take its members.
                 if is_member && self.admission.permits() <= 2 * rayon::current_num_threads() {
                     scope.spawn(|_| job());
                 } else {
                     job();
+                }
+                // Each batch has the writer go through those before it, so batches must grow.
+                let old = examined.len();
+                if is_member && sent.elapsed() > COMMIT_EVERY && order > old + old / 16 {
+                    examined.extend(results.try_iter());
+                    let _ =
+                        out.send(Message::Members(ReadFile::unfinished(file, &examined[old..])));
+                    sent = Instant::now();
                 }
                 if self.stop.load(Relaxed) {
                     ControlFlow::Break(())
@@ -108,11 +140,16 @@ impl Workers<'_> {
                 }
             });
         });
-        let mut results: Vec<_> = results.try_iter().collect();
-        results.sort_unstable_by_key(|&(order, ..)| order);
+        examined.extend(results.try_iter());
+        examined
+    }
 
-        let (mut siblings, mut models) = (Vec::new(), Vec::new());
-        for (_, member, examined) in results {
+    /// The state of `file`, which was read to its end from the time `began`.
+    fn finished(&self, file: &File, mut examined: Vec<Examined>, began: SystemTime) -> ReadFile {
+        examined.sort_unstable_by_key(|&(order, ..)| order);
+        let (root, mut models) = (self.library.root(), Vec::new());
+        let mut siblings = later_volumes(root, &file.path);
+        for (_, member, examined) in examined {
             let key = examined.map(|(key, others)| {
                 let inside = others.iter().map(|path| path.strip_prefix(root).unwrap_or(path));
                 siblings.extend(inside.map(paths::to_bytes));
@@ -138,7 +175,7 @@ impl Workers<'_> {
         &self,
         source: Source,
         out: &Sender<Message>,
-    ) -> Result<(Key, Vec<std::path::PathBuf>), Failure> {
+    ) -> Result<(Key, Vec<PathBuf>), Failure> {
         let content = surviving(|| Ok(source.content()))?;
         let key = (content.hash, source.format().reader_version());
         let is_first = self.claimed.lock().expect("no holder panics").insert(key);
@@ -170,4 +207,12 @@ impl Workers<'_> {
             Err(failure) => Message::Failed(key, failure),
         }))
     }
+}
+
+/// For `pack.7z.001`, the paths of its other volumes, and of the next that may yet come.
+fn later_volumes(root: &Path, path: &[u8]) -> Vec<Vec<u8>> {
+    let Some(stem) = path.strip_suffix(b".001") else { return Vec::new() };
+    let volume = |number: u32| [stem, format!(".{number:03}").as_bytes()].concat();
+    let missing = (2..).find(|&number| !root.join(paths::from_bytes(&volume(number))).exists());
+    (2..=missing.unwrap_or_default()).map(volume).collect()
 }

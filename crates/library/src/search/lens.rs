@@ -207,8 +207,9 @@ impl Distances for Between<'_> {
     fn matrix(&self, count: usize) -> Vec<f32> {
         let mut matrix = self.geometric.distance_matrix(&self.codes[..count]);
         if self.embeddings.iter().any(Option::is_some) {
-            for (at, distance) in matrix.iter_mut().enumerate() {
-                *distance = self.joined(at / count, at % count, *distance);
+            for (a, b) in (0..count).flat_map(|a| (a..count).map(move |b| (a, b))) {
+                matrix[a * count + b] = self.joined(a, b, matrix[a * count + b]);
+                matrix[b * count + a] = matrix[a * count + b];
             }
         }
         matrix

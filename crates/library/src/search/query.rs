@@ -8,7 +8,6 @@ use shapeseek_deep::{Picture, PictureQuery};
 use shapeseek_index::Snapshot;
 
 use crate::descriptor::Columns;
-
 use crate::{Address, Descriptor, Error, Library, Mesh, Model, ModelId, Result, formats, home};
 
 /// Something to search by. Each kind but [`Self::Bytes`] converts into it.
@@ -20,6 +19,8 @@ pub enum Query<'a> {
     Model(ModelId),
     /// A mesh, taken to be in millimetres.
     Mesh(&'a Mesh),
+    /// A model that has been read already, with its unit.
+    Loaded(&'a formats::Model),
     /// The bytes of a model file or picture.
     Bytes {
         /// The file's name, for its extension and for messages.
@@ -46,6 +47,12 @@ impl From<ModelId> for Query<'_> {
 impl<'a> From<&'a Mesh> for Query<'a> {
     fn from(mesh: &'a Mesh) -> Self {
         Self::Mesh(mesh)
+    }
+}
+
+impl<'a> From<&'a formats::Model> for Query<'a> {
+    fn from(model: &'a formats::Model) -> Self {
+        Self::Loaded(model)
     }
 }
 
@@ -99,13 +106,29 @@ impl Query<'_> {
             }
             Self::Bytes { bytes, .. } => Picture::recognises(bytes),
             Self::Described(described) => described.code().is_none(),
-            Self::Address(_) | Self::Model(_) | Self::Mesh(_) => false,
+            Self::Address(_) | Self::Model(_) | Self::Mesh(_) | Self::Loaded(_) => false,
         }
     }
 }
 
 impl Library {
     /// Reads and describes `query`. Only for a [`ModelId`] is the index needed.
+    ///
+    /// ```
+    /// # use shapeseek::{Address, Library, Options, Search};
+    /// # let home = tempfile::tempdir()?;
+    /// # let options = Options { home: Some(home.path().into()), ..Options::default() };
+    /// # std::env::set_current_dir("../../samples")?;
+    /// let (mugs, gears) = (Library::open("mug", &options)?, Library::open("gear", &options)?);
+    /// let query = mugs.describe(&Address::parse("mug/coffee-cup.stl"))?;
+    /// let mut distances = Vec::new();
+    /// for library in [mugs, gears] {
+    ///     library.refresh()?;
+    ///     distances.push(library.search(&query, &Search::top(1))?[0].plain_distance);
+    /// }
+    /// assert!(distances[0] < distances[1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn describe<'a>(&self, query: impl Into<Query<'a>>) -> Result<Described> {
         match query.into() {
             query @ Query::Model(_) => self.mending(|_| self.describe_unmended(query)),
@@ -118,6 +141,9 @@ impl Library {
             Query::Described(described) => Ok(described.clone()),
             Query::Model(id) => self.describe_stored(&self.snapshot()?, &self.model(id)?),
             Query::Mesh(mesh) => self.describe_mesh("the query", mesh, 1.0),
+            Query::Loaded(model) => {
+                self.describe_mesh("the query", &model.mesh, model.millimetres())
+            }
             query @ Query::Bytes { name, bytes } if query.is_picture() => {
                 self.describe_picture(name, bytes)
             }
@@ -132,9 +158,7 @@ impl Library {
             Query::Address(address) => {
                 let real = home::real_path(&address.file);
                 let inside = real.strip_prefix(self.root()).ok();
-                // A query from elsewhere may refer to the files beside it.
-                let root = inside.map(|_| self.root().to_owned());
-                let model = formats::Reader { root, ..self.reader().clone() }.open(address)?;
+                let model = self.reader_of(address).open(address)?;
                 let location = inside.map(|file| Address { file: file.into(), ..address.clone() });
                 let name = address.to_string();
                 Ok(Described {

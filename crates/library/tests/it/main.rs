@@ -7,3 +7,4 @@ mod records;
 mod refresh;
 mod search;
 mod shelf;
+mod spare;

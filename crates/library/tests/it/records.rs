@@ -1,6 +1,6 @@
 //! Describing in one place and merging in another.
 
-use shapeseek::{Describer, Descriptor, Error, Filter, Library, Record};
+use shapeseek::{Describer, Descriptor, Error, Filter, Library, Record, Report};
 
 use crate::shelf::{Shelf, counts, locations, ranking, shape, stl, tar};
 
@@ -15,14 +15,14 @@ fn exported(library: &Library) -> Vec<Record> {
 }
 
 #[test]
-fn merged_records_make_the_index_that_a_refresh_would() {
+fn merged_reports_make_the_index_that_a_refresh_would() {
     let shelf = Shelf::of(20);
     shelf.write("pack.tar", tar(&[("a.stl", stl(&shape(30))), ("b.stl", stl(&shape(31)))]));
     shelf.write("empty.stl", "");
     let (describer, library) = (Describer::new(&shelf.options()), shelf.open());
     for file in describer.files_in(shelf.path("")).unwrap().0 {
-        let records = describer.file(&file, file.file_name().unwrap()).unwrap();
-        library.merge(records.models, records.skipped).unwrap();
+        let (name, stamp) = (file.file_name().unwrap().as_ref(), Report::stamp_of(&file));
+        library.merge_shards([vec![describer.report(&file, name, stamp).unwrap()]]).unwrap();
     }
     let clean = shelf.indexed_at("clean");
     assert_eq!(ranking(&library), ranking(&clean));
@@ -40,7 +40,7 @@ fn exported_records_come_back_the_same_and_urls_outlast_a_refresh() {
     }
     let elsewhere = Shelf::of(0);
     let library = elsewhere.open();
-    library.merge(records.clone(), []).unwrap();
+    library.merge(records.clone()).unwrap();
     library.refresh().unwrap();
     assert_eq!(locations(&library)[0], "s3://bucket/0.stl");
     assert!(exported(&library) == records);
@@ -59,6 +59,17 @@ fn unsound_records_are_refused() {
         Record { extents: [f64::NAN; 3], ..sound },
     ];
     for record in unsound {
-        assert!(matches!(library.merge([record], []), Err(Error::Invalid(_))));
+        assert!(matches!(library.merge([record]), Err(Error::Invalid(_))));
     }
+}
+
+#[test]
+fn merging_drops_the_members_that_left_an_archive_in_whatever_order_they_come() {
+    let shelf = Shelf::of(1);
+    let member = |name, number| (name, stl(&shape(number)));
+    shelf.write("pack.tar", tar(&[member("a.stl", 1), member("b.stl", 2), member("c.stl", 3)]));
+    let library = shelf.indexed().with_parts(false);
+    let records = exported(&library);
+    library.merge([1, 0, 3].map(|at| records[at].clone())).unwrap();
+    assert_eq!(locations(&library), ["0.stl", "pack.tar!a.stl", "pack.tar!c.stl"]);
 }

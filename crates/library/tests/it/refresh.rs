@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use shapeseek::{Address, Descriptor, Error, Filter, Library, Options, Refresh, Stage};
+use shapeseek::{Address, Descriptor, Error, Filter, Library, Options, Order, Refresh, Stage};
 use shapeseek_shapes::edit::scaled;
 
 use crate::shelf::{Shelf, counts, locations, ranking, shape, stl, tar};
@@ -12,7 +12,7 @@ use crate::shelf::{Shelf, counts, locations, ranking, shape, stl, tar};
 const PRUNE: Refresh = Refresh { prune: true, verify: false, rebuild: false };
 
 /// One triangle, whose corners are in `corners.bin`.
-const GLTF: &str = r#"{
+pub const GLTF: &str = r#"{
     "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
     "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
@@ -25,7 +25,7 @@ fn refreshed(library: &Library) -> [u64; 5] {
 }
 
 /// A file written in the last moment is always read again, in case it is still being written.
-fn settle() {
+pub fn settle() {
     std::thread::sleep(Duration::from_millis(30));
 }
 
@@ -59,12 +59,14 @@ fn an_unchanged_library_is_neither_read_nor_written() {
     let shelf = Shelf::of(3);
     shelf.write("broken.stl", "solid x\nfacet normal");
     shelf.write("pack.tar", tar(&[("bare.gltf", GLTF.into())]));
+    // It needs OpenCASCADE, which finds nothing in it where it is installed.
+    shelf.write("cad.tar", tar(&[("part.igs", format!("{:72}S      1\n", "").into())]));
     settle();
     let library = shelf.indexed();
     let generation = library.generation().unwrap();
     let never_reads = |progress: shapeseek::Progress| assert_ne!(progress.stage, Stage::Describing);
     let again = library.refresh_with(Refresh::default(), &AtomicBool::new(false), never_reads);
-    assert_eq!(again.unwrap().skipped.len(), 2);
+    assert_eq!(again.unwrap().skipped.len(), 3);
     assert_eq!(library.generation().unwrap(), generation);
 }
 
@@ -270,4 +272,37 @@ fn a_cancelled_refresh_goes_on_from_where_it_was() {
     let [models, added, _, _, described] = refreshed(&library);
     assert!(models == 40 && added == 40 - kept && described <= added);
     assert_eq!(ranking(&library), ranking(&shelf.indexed_at("clean")));
+}
+
+#[test]
+fn the_members_read_before_a_cancel_are_searchable_and_not_described_again() {
+    let (shelf, count) = (Shelf::of(0), 400);
+    let names: Vec<String> = (0..count).map(|number| format!("{number}.stl")).collect();
+    let member = |(number, name)| (name, stl(&scaled(&shape(1), 1.0 + number as f64)));
+    let members: Vec<_> = names.iter().map(String::as_str).enumerate().map(member).collect();
+    shelf.write("pack.tar", tar(&members));
+    let (library, cancel) = (shelf.open(), AtomicBool::new(false));
+    let _ = library.refresh_with(Refresh::default(), &cancel, |progress| {
+        cancel.fetch_or(progress.models > 0, Relaxed);
+    });
+    let kept = ranking(&library.with_parts(false)).len() as u64;
+    assert!(kept > 0);
+    assert_eq!(refreshed(&library), [count, count - kept, 0, 0, count - kept]);
+}
+
+#[test]
+fn other_files_in_the_folder_of_an_index_are_left_alone() {
+    let shelf = Shelf::of(1);
+    let others = ["../data/segments/20240101.csv", "../data/cache/thumbnails/cat.png"];
+    others.iter().for_each(|name| shelf.write(name, "mine"));
+    shelf.indexed_at("data").prune_thumbnails().unwrap();
+    assert!(others.iter().all(|name| shelf.path(name).exists()));
+}
+
+#[test]
+fn a_folder_is_listed_before_one_whose_name_begins_with_it() {
+    let shelf = Shelf::of(0);
+    ["MK2.5/a.stl", "MK2/a.stl"].iter().for_each(|name| shelf.save(name, &shape(0)));
+    let page = shelf.indexed().browse(&Filter::default(), Order::Name, 0..1).unwrap();
+    assert_eq!(page.models[0].location.to_string(), "MK2/a.stl");
 }

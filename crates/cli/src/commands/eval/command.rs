@@ -1,6 +1,5 @@
 //! The arguments of `shapeseek eval`, and its course.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
@@ -12,6 +11,7 @@ use super::rows::{Average, rows};
 use super::{Labelled, LabelledOptions, Method, MethodOptions, NamedPath};
 use crate::Context;
 use crate::commands::Outcome;
+use crate::output::{check_folder, save};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -88,8 +88,7 @@ pub fn run(mut arguments: Arguments, context: &Context) -> Result<Outcome> {
     if let Some(path) = &arguments.plot {
         let curves: Vec<_> =
             evaluations.iter().map(|(name, _, all)| (&**name, all.precision_recall())).collect();
-        fs::write(path, plot::precision_recall(&curves))
-            .with_context(|| path.display().to_string())?;
+        save(path, plot::precision_recall(&curves))?;
     }
     context.print(&rows(&evaluations, arguments.average))?;
     Ok(outcome)
@@ -103,7 +102,5 @@ fn check_output(path: &Path) -> Result<()> {
         "{}: not overwritten, as it is no result",
         path.display()
     );
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    ensure!(folder.is_none_or(Path::is_dir), "{}: its folder does not exist", path.display());
-    Ok(())
+    check_folder(path)
 }

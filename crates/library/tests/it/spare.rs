@@ -1,0 +1,121 @@
+//! Telling which files can be deleted.
+
+use std::fs;
+use std::ops::ControlFlow;
+
+use shapeseek::duplicates::{Duplicates, Options, SpareFile};
+use shapeseek::{Filter, Library};
+use shapeseek_shapes::edit;
+
+use crate::shelf::{Shelf, shape, stl, tar};
+
+fn found(library: &Library, against: Option<&Library>) -> Duplicates {
+    let options = Options { against, ..Options::default() };
+    library.duplicates(&options, |_, _| ControlFlow::Continue(())).unwrap()
+}
+
+/// Each spare file, followed by whatever is in it alone.
+fn spare(shelf: &Shelf) -> Vec<String> {
+    let line = |file: &SpareFile| {
+        let name = file.path.file.strip_prefix(shelf.path("")).unwrap().display();
+        format!("{name} {}", file.what_is_unmatched()).trim().to_owned()
+    };
+    found(&shelf.indexed(), None).spare_files.iter().map(line).collect()
+}
+
+/// An archive of the shapes with these numbers, and of other files that hold their own names.
+fn pack(shapes: &[usize], others: &[&str]) -> Vec<u8> {
+    let names: Vec<_> = shapes.iter().map(|number| format!("pack/stl/{number}.stl")).collect();
+    let models = names.iter().zip(shapes).map(|(name, &number)| (&name[..], stl(&shape(number))));
+    tar(&Vec::from_iter(models.chain(others.iter().map(|&name| (name, name.into())))))
+}
+
+#[test]
+fn a_second_download_and_a_bundled_pack_are_spare_by_their_size_on_disk() {
+    let shelf = Shelf::of(0);
+    let (twice, bundled) = (pack(&[0, 1], &["pack/a.pdf"]), pack(&[2, 3], &["pack/b.pdf"]));
+    shelf.write("a.tar", &twice);
+    shelf.write("a (1).tar", &twice);
+    shelf.write("b.tar", &bundled);
+    shelf.write("bundle.tar", tar(&[("b.tar", bundled.clone()), ("4.stl", stl(&shape(4)))]));
+    assert_eq!(spare(&shelf), ["a (1).tar", "b.tar"]);
+    assert_eq!(found(&shelf.indexed(), None).saving(), (twice.len() + bundled.len()) as u64);
+}
+
+#[test]
+fn an_archive_that_must_stay_keeps_the_copies_and_saves_nothing() {
+    let shelf = Shelf::of(1);
+    shelf.write("old.tar", pack(&[0, 1], &[]));
+    shelf.write("new.tar", pack(&[0, 2], &[]));
+    assert_eq!(spare(&shelf), ["0.stl"]);
+    assert_eq!(found(&shelf.indexed(), None).saving(), stl(&shape(0)).len() as u64);
+}
+
+#[test]
+fn an_extracted_archive_can_go_only_if_its_other_files_were_extracted_too() {
+    let shelf = Shelf::of(0);
+    shelf.write("a.tar", pack(&[0, 1], &["pack/guide.pdf", "pack/source.blend"]));
+    shelf.write("a (1).tar", fs::read(shelf.path("a.tar")).unwrap());
+    (0..2).for_each(|number| shelf.save(format!("renamed/stl/{number}.stl"), &shape(number)));
+    shelf.write("renamed/guide.pdf", "pack/guide.pdf");
+    shelf.write("renamed/source.blend", "pack/edited.blend");
+    assert_eq!(spare(&shelf), ["a (1).tar", "a.tar pack/source.blend"]);
+    shelf.write("renamed/source.blend", "pack/source.blend");
+    assert_eq!(spare(&shelf), ["a (1).tar", "a.tar"]);
+}
+
+#[test]
+fn a_copy_that_may_hold_colours_or_that_an_assembly_needs_is_not_spare() {
+    let shelf = Shelf::of(1);
+    shelf.save("red.ply", &edit::turned(&shape(0), 1));
+    shelf.save("blue.ply", &edit::turned(&shape(0), 2));
+    assert_eq!(spare(&shelf), ["0.stl"]);
+
+    let shelf = Shelf::of(1);
+    let gltf = crate::refresh::GLTF.replace("corners.bin", "0.stl");
+    shelf.save("deeper/0.stl", &shape(0));
+    shelf.write("deeper/scene.gltf", gltf);
+    assert_eq!(spare(&shelf), ["0.stl"]);
+}
+
+#[test]
+fn a_copy_is_not_spare_once_the_one_to_keep_has_gone() {
+    let (shelf, downloads) = (Shelf::of(2), Shelf::of(0));
+    downloads.write("a.tar", pack(&[0, 1], &[]));
+    let (kept, library) = (shelf.indexed(), downloads.indexed());
+    assert_eq!(found(&library, Some(&kept)).spare_files[0].models, 2);
+    fs::remove_file(shelf.path("1.stl")).unwrap();
+    assert_eq!(found(&library, Some(&kept)).spare_files, []);
+}
+
+#[test]
+fn deleting_every_spare_file_loses_no_shape_and_leaves_none_spare() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..10 {
+        let shelf = Shelf::of(4);
+        for number in 0..6 {
+            let shapes = random.choose_multiple(0..9, 1 + number % 3);
+            shelf.write(format!("{number}.tar"), pack(&shapes, &[]));
+        }
+        let contents = || {
+            let models = shelf.indexed().models(&Filter::default()).unwrap();
+            std::collections::BTreeSet::from_iter(models.iter().map(|model| model.hash))
+        };
+        let (before, files) = (contents(), found(&shelf.indexed(), None).spare_files);
+        assert!(!files.is_empty());
+        files.iter().for_each(|file| fs::remove_file(&file.path.file).unwrap());
+        assert_eq!((contents(), spare(&shelf)), (before, Vec::new()));
+    }
+}
+
+#[test]
+fn an_archive_in_volumes_is_read_once_they_are_all_there_and_is_never_spare() {
+    let (shelf, whole) = (Shelf::of(0), pack(&[0, 1], &[]));
+    let (first, second) = whole.split_at(2000);
+    shelf.write("a.tar.001", first);
+    crate::refresh::settle();
+    assert_eq!(shelf.open().refresh().unwrap().models, 0);
+    shelf.write("a.tar.002", second);
+    shelf.write("whole.tar", &whole);
+    assert_eq!(spare(&shelf), ["whole.tar"]);
+}
