@@ -20,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   shapeseek search chair.stl my-models/     Find the models most like chair.stl
   shapeseek duplicates my-models/           Find copies, whatever their name or format
+  shapeseek duplicates my-models/ --spare   List the files and archives that can be deleted
   shapeseek compare old.step new.stl        Tell how two models differ
   shapeseek serve my-models/                Browse and search in a web browser
 

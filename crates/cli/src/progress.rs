@@ -23,6 +23,13 @@ pub fn bar(doing: &str, total: u64) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
+/// A sign of life on standard error, for work whose length is not known.
+pub fn spinner(context: &Context, doing: &str) -> ProgressBar {
+    let spinner = context.progress(doing, 0).with_style(style(ENDLESS));
+    spinner.enable_steady_tick(FLICKER);
+    spinner
+}
+
 fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).expect("the template is valid").progress_chars("━╸─")
 }

@@ -121,7 +121,7 @@ pub(crate) fn flatten(
 /// Undoes [`flatten`], trusting nothing.
 pub(crate) fn gather(
     file: &Path,
-    whole: Record,
+    mut whole: Record,
     parts: Vec<Record>,
     by: Descriptor,
     recipe: &str,
@@ -147,24 +147,17 @@ pub(crate) fn gather(
             code,
         })
     };
-    let Record {
-        hash,
-        reader,
-        format,
-        bytes,
-        unit,
-        millimetres,
-        is_master,
-        is_split,
-        embedding,
-        ..
-    } = whole.clone();
+    let content = Content {
+        hash: whole.hash,
+        reader: whole.reader,
+        format: whole.format.clone(),
+        bytes: whole.bytes,
+        unit: whole.unit.take(),
+        millimetres: whole.millimetres,
+        is_master: whole.is_master,
+    };
+    let (is_split, embedding) = (whole.is_split || !parts.is_empty(), whole.embedding.take());
     let (whole, parts) = (coded(whole)?, parts.into_iter().map(coded).collect::<Result<Vec<_>>>()?);
     check(embedding.as_ref().map(Vec::len) == embedding_len, "has the wrong embedding")?;
-    Ok(Description {
-        content: Content { hash, reader, format, bytes, unit, millimetres, is_master },
-        whole,
-        parts: (is_split || !parts.is_empty()).then_some(parts),
-        embedding,
-    })
+    Ok(Description { content, whole, parts: is_split.then_some(parts), embedding })
 }

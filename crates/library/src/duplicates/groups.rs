@@ -42,8 +42,8 @@ pub struct Member {
     /// How it, as B, stands to the reference, as A.
     pub comparison: Comparison,
     /// Whether it holds nothing that its group would lack without it: it has the bytes of a file
-    /// that is kept, or is a true copy in a format of bare geometry. A file that another refers to
-    /// is never spare.
+    /// that is kept, or is a true copy in a format of bare geometry, with curves no smoother than
+    /// the reference's. A file that another refers to is never spare.
     pub spare: bool,
     pub(super) saving: u64,
 }
@@ -128,8 +128,8 @@ impl Duplicates {
         let ours = sides.fixed().unwrap_or(0);
         let mut is_needed = vec![true; shapes.len()];
         for link in links.iter().filter(|link| link.is_copy) {
-            let is_identical = link.comparison.relation == Relation::Identical;
-            is_needed[link.member] = !is_identical && !is_bare(shapes[link.member].model().format);
+            let [reference, copy] = [link.reference, link.member].map(|at| shapes[at].model());
+            is_needed[link.member] = !adds_nothing(copy, reference, &link.comparison);
         }
         let keepers = Keepers::choose(&sides.library, &shapes[ours..], &is_needed[ours..])?;
         let mut files: Vec<Vec<&Model>> =
@@ -180,9 +180,14 @@ impl Duplicates {
     }
 }
 
-/// Whether files of `format` hold a surface alone. Others may have colours, textures or a rig.
-fn is_bare(format: Format) -> bool {
-    matches!(format, Format::Stl | Format::Off)
+/// Whether nothing would be lost with a true `copy` of `reference`.
+fn adds_nothing(copy: &Model, reference: &Model, comparison: &Comparison) -> bool {
+    // Other formats may hold colours, textures or a rig.
+    let is_bare = matches!(copy.format, Format::Stl | Format::Off);
+    let is_smoother = copy.triangles > reference.triangles
+        && comparison.max_deviation > comparison.tolerance
+        && !matches!(reference.format, Format::Step | Format::Iges);
+    comparison.relation == Relation::Identical || (is_bare && !is_smoother)
 }
 
 /// A verified pair of shapes that goes into a group.

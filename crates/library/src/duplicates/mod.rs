@@ -30,6 +30,7 @@
 mod candidates;
 mod compare;
 mod dismissals;
+mod extras;
 mod finder;
 mod groups;
 mod keepers;

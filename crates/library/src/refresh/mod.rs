@@ -5,16 +5,18 @@
 
 mod admission;
 mod intake;
+mod mending;
 mod plan;
 mod progress;
 mod run;
 mod stamp;
 mod walk;
 mod worker;
+mod writing;
 
 pub(crate) use intake::COMMIT_EVERY;
 pub use progress::{Progress, Refreshed, Stage};
 pub use run::Refresh;
-pub(crate) use run::lacking_paths;
 pub(crate) use stamp::Stamp;
 pub(crate) use walk::{LEADS_OUT, Walk};
+pub(crate) use writing::lacking_paths;

@@ -9,6 +9,8 @@ use crate::Skipped;
 /// Progress is reported about this often.
 pub(super) const TICK: Duration = Duration::from_millis(50);
 
+pub(crate) type OnProgress<'a> = &'a mut dyn FnMut(Progress);
+
 /// What a refresh is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]

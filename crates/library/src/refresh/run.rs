@@ -2,26 +2,21 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rayon::ThreadPool;
-use rustc_hash::FxHashSet;
-use shapeseek_index::{Changes, FileState, Index, Snapshot, Totals, Writer};
+use shapeseek_index::{FileState, Index};
 
 use super::intake::Intake;
 use super::plan::{FOLDERS_NOTE, Known, Plan};
-use super::progress::TICK;
+use super::progress::{OnProgress, TICK};
 use super::walk::{File, TARGET_DELETED, Walk};
 use super::worker::{Message, Workers};
+use super::writing::{lacking_paths, wait_for};
 use super::{Progress, Refreshed, Stage};
 use crate::describer::Failure;
 use crate::descriptor::Columns;
-use crate::home::ROOT_NOTE;
-use crate::status::split_unsupported;
-use crate::{Descriptor, Error, Library, Result, embedding, paths};
-
-/// How long a search that meets damage waits for another writer before it gives up.
-const PATIENCE: Duration = Duration::from_secs(10);
+use crate::{Descriptor, Error, Library, Result};
 
 /// What a refresh does beyond the usual.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,8 +28,6 @@ pub struct Refresh {
     /// Throw the index away and describe everything again.
     pub rebuild: bool,
 }
-
-type Report<'a> = &'a mut dyn FnMut(Progress);
 
 impl Library {
     /// Brings the index up to date, reading only the files that are new or have changed.
@@ -79,64 +72,6 @@ impl Library {
             outcome => outcome,
         }
     }
-
-    /// Does `work` on a snapshot. If it meets damage, mends the index and does it again.
-    pub(crate) fn mending<T>(&self, work: impl Fn(&Snapshot) -> Result<T>) -> Result<T> {
-        let attempt = || work(&self.snapshot()?);
-        let damage = match attempt() {
-            Err(error) if error.is_damage() => error,
-            outcome => return outcome,
-        };
-        let rebuild = matches!(damage, Error::Index(shapeseek_index::Error::DamagedCatalogue));
-        let (cancel, began) = (AtomicBool::new(false), Instant::now());
-        let give_up = |progress: Progress| {
-            cancel.store(progress.stage == Stage::Waiting && began.elapsed() > PATIENCE, Relaxed);
-        };
-        match self.refresh_with(Refresh { verify: true, rebuild, prune: false }, &cancel, give_up) {
-            Ok(_) => attempt(),
-            Err(Error::Cancelled) => Err(damage),
-            Err(error) => Err(Error::Other(format!("{damage}, and cannot be rebuilt: {error}"))),
-        }
-    }
-
-    pub(crate) fn wait_for_writer(
-        &self,
-        cancel: &AtomicBool,
-        report: Report,
-    ) -> Result<Writer<'_>> {
-        wait_for(cancel, report, || Ok(self.shared.index.try_writer()?))
-    }
-
-    pub(crate) fn begin_writing(&self, writer: &mut Writer) -> Result<()> {
-        let descriptor = self.descriptor();
-        let deep = (descriptor == Descriptor::Deep).then(embedding::column);
-        for column in [descriptor.wholes_column(), descriptor.parts_column()].iter().chain(&deep) {
-            writer.retire_other_recipes(column)?;
-        }
-        Ok(writer.set_note(ROOT_NOTE, &paths::to_bytes(self.root()))?)
-    }
-
-    pub(crate) fn refreshed(&self, changes: Changes, described: u64) -> Result<Refreshed> {
-        let Changes { added, changed, removed } = changes;
-        let Totals { models, parts } = self.snapshot()?.totals()?;
-        let (skipped, unsupported) = split_unsupported(self.skipped()?);
-        Ok(Refreshed { models, parts, added, changed, removed, described, skipped, unsupported })
-    }
-}
-
-fn wait_for<T>(
-    cancel: &AtomicBool,
-    report: Report,
-    attempt: impl Fn() -> Result<Option<T>>,
-) -> Result<T> {
-    while !cancel.load(Relaxed) {
-        if let Some(got) = attempt()? {
-            return Ok(got);
-        }
-        report(Progress::at(Stage::Waiting));
-        std::thread::sleep(TICK);
-    }
-    Err(Error::Cancelled)
 }
 
 struct Run<'a> {
@@ -144,7 +79,7 @@ struct Run<'a> {
     refresh: Refresh,
     pool: ThreadPool,
     cancel: &'a AtomicBool,
-    report: Report<'a>,
+    report: OnProgress<'a>,
 }
 
 impl Run<'_> {
@@ -279,20 +214,4 @@ impl Run<'_> {
 fn take_lacking(library: &Library, files: &mut Vec<File>) -> Result<Vec<File>> {
     let paths = lacking_paths(library)?;
     Ok(files.extract_if(.., |file| paths.contains(&file.path)).collect())
-}
-
-/// The files with a model that lacks something which `library` needs.
-pub fn lacking_paths(library: &Library) -> Result<FxHashSet<Vec<u8>>> {
-    let snapshot = library.snapshot()?;
-    let columns = Columns::of(library.descriptor(), &snapshot)?;
-    let mut lacking = columns.lacking_wholes(&snapshot);
-    if library.has_parts() {
-        lacking.union_with(&columns.parts.lacking(snapshot.parts()));
-        lacking.union_with(&snapshot.unsplit()?);
-    }
-    let mut paths = FxHashSet::default();
-    for shape in lacking.ones() {
-        paths.extend(snapshot.listings_of(shape as u32)?.into_iter().map(|listing| listing.path));
-    }
-    Ok(paths)
 }

@@ -1,10 +1,12 @@
 //! Telling which files can be deleted.
 
+use std::f64::consts::TAU;
 use std::fs;
 use std::ops::ControlFlow;
 
 use shapeseek::duplicates::{Duplicates, Options, SpareFile};
-use shapeseek::{Filter, Library};
+use shapeseek::mesh::glam::DVec2;
+use shapeseek::{Filter, Library, Mesh};
 use shapeseek_shapes::edit;
 
 use crate::shelf::{Shelf, shape, stl, tar};
@@ -118,4 +120,26 @@ fn an_archive_in_volumes_is_read_once_they_are_all_there_and_is_never_spare() {
     shelf.write("a.tar.002", second);
     shelf.write("whole.tar", &whole);
     assert_eq!(spare(&shelf), ["whole.tar"]);
+}
+
+#[test]
+fn a_smoother_mesh_is_not_spare_beside_a_coarse_one_in_a_richer_format() {
+    let prism = |sides: u32| {
+        let corner = |at: u32| {
+            let around = DVec2::from_angle(TAU * f64::from(at / 2) / f64::from(sides));
+            (20.0 * around).extend(30.0 * f64::from(at % 2))
+        };
+        let side = |at: u32| {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|step| (2 * at + step) % (2 * sides));
+            [[a, c, b], [b, c, d], [0, c, a], [1, b, d]]
+        };
+        let corners = Vec::from_iter((0..2 * sides).map(corner));
+        Mesh::from_points(&corners, (0..sides).flat_map(side).collect()).unwrap()
+    };
+    let shelf = Shelf::of(0);
+    shelf.save("preview.obj", &prism(48));
+    shelf.save("coarse.stl", &prism(48));
+    shelf.save("fine.stl", &prism(192));
+    assert_eq!(found(&shelf.indexed(), None).counts(), [2, 0]);
+    assert_eq!(spare(&shelf), ["coarse.stl"]);
 }

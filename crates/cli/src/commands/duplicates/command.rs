@@ -14,6 +14,7 @@ use crate::commands::Outcome;
 use crate::commands::compare::ToleranceOption;
 use crate::library::LibraryOptions;
 use crate::output::{check_output, save};
+use crate::progress::spinner;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -90,6 +91,7 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
     found.unread.iter().for_each(|cause| context.warn(format_args!("could not verify {cause}")));
 
     if let Some(path) = &arguments.report {
+        let _drawing = spinner(context, "Drawing the report");
         save(path, html_report(&found, &library, against.as_ref()))?;
     }
     if arguments.spare {

@@ -20,7 +20,7 @@ const COLUMNS: &[Column] = &[
 pub fn print(found: &Duplicates, context: &Context) -> io::Result<()> {
     if context.format != Format::Table {
         context.print_fields(&found.rows())?;
-        context.note(summary(found));
+        context.note(format_args!("{} {}", summary(found), spare::summary(found)));
         return Ok(());
     }
     let rows = found.groups.iter().zip(1..).flat_map(|(group, number)| group_rows(group, number));
