@@ -29,6 +29,9 @@ const FIRST_VOLUME: &str = ".001";
 
 const CLUTTER: &[&str] = &[
     "__MACOSX",
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
     "@eaDir",
     ".git",
     ".hg",

@@ -69,6 +69,17 @@ impl Model {
         Self { mesh, format, unit, lost_faces: 0, loss, is_master: false, negatives, objects }
     }
 
+    /// `objects` count the triangles that `mesh` was built from, some of which it has dropped.
+    pub(crate) fn with_objects(mesh: Mesh, format: Format, mut objects: Vec<Object>) -> Self {
+        for object in &mut objects {
+            object.first_triangle = mesh.kept_of_first(object.first_triangle);
+        }
+        if objects.first().is_some_and(|first| first.first_triangle > 0) {
+            objects.insert(0, Object { name: "".into(), first_triangle: 0 });
+        }
+        Self { objects, ..Self::new(mesh, format) }
+    }
+
     /// Millimetres in one of the mesh's units. Numbers with no stated unit are taken as millimetres.
     pub fn millimetres(&self) -> f64 {
         self.unit.map_or(1.0, |unit| unit.millimetres)

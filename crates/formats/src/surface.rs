@@ -79,10 +79,12 @@ impl Surface {
         }
     }
 
-    /// Adds a triangle strip.
-    pub fn add_strip(&mut self, strip: &[u32]) {
+    /// Adds triangle strips, which are parted by `u32::MAX`.
+    pub fn add_strips(&mut self, corners: &[u32]) {
         let triangle = |(i, t): (usize, &[u32])| [t[i % 2], t[1 - i % 2], t[2]];
-        self.triangles.extend(strip.windows(3).enumerate().map(triangle));
+        for strip in corners.split(|&index| index == u32::MAX) {
+            self.triangles.extend(strip.windows(3).enumerate().map(triangle));
+        }
     }
 
     fn extend(&mut self, next: Self) {
@@ -140,18 +142,5 @@ impl Surface {
         self.triangulate(limits)?;
         let mesh = Mesh::from_points(&self.points, self.triangles)?;
         Ok(Model::with_objects(mesh, format, self.objects))
-    }
-}
-
-impl Model {
-    /// `objects` count the triangles that `mesh` was built from, some of which it has dropped.
-    pub(crate) fn with_objects(mesh: Mesh, format: Format, mut objects: Vec<Object>) -> Self {
-        for object in &mut objects {
-            object.first_triangle = mesh.kept_of_first(object.first_triangle);
-        }
-        if objects.first().is_some_and(|first| first.first_triangle > 0) {
-            objects.insert(0, Object { name: "".into(), first_triangle: 0 });
-        }
-        Self { objects, ..Self::new(mesh, format) }
     }
 }

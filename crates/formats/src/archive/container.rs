@@ -46,6 +46,7 @@ impl Archive {
     pub fn open(input: Input, named: Kind) -> Result<Option<Self>> {
         let mut start = Vec::with_capacity(tar::BLOCK);
         input.clone().take(tar::BLOCK as u64).read_to_end(&mut start)?;
+        let is_spanned = || input.path().is_some_and(|path| path.with_extension("z01").exists());
         Ok(match (&start[..], Compression::of(&start)) {
             _ if tar::is_header(&start) => Some(Self::Tar(input, None)),
             ([b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..], _) => {
@@ -57,7 +58,8 @@ impl Archive {
                 tar::is_in(&input, compression)?.then_some(Self::Tar(input, Some(compression)))
             }
             // A zip is found from its end, and anything may stand before it.
-            _ if named == Kind::Archive => match Zip::open(input) {
+            _ if named == Kind::Archive => match Zip::open(input.clone()) {
+                Err(Cause::Malformed { .. }) if is_spanned() => return Err(split()),
                 Err(Cause::Malformed { .. }) => None,
                 zip => Some(Self::Zip(zip?)),
             },

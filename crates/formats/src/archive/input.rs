@@ -17,6 +17,7 @@ pub(crate) enum Input {
 /// One file, or the volumes that one was cut into.
 #[derive(Clone)]
 pub(crate) struct SharedFile {
+    path: Arc<Path>,
     /// Each with the place where it starts.
     volumes: Arc<[(u64, Mutex<File>)]>,
     size: u64,
@@ -40,12 +41,19 @@ impl Input {
             size += file.metadata()?.len();
             volumes.push((start, Mutex::new(file)));
         }
-        let file = SharedFile { volumes: volumes.into(), size, at: 0 };
+        let file = SharedFile { path: path.into(), volumes: volumes.into(), size, at: 0 };
         Ok(Self::Disk(BufReader::with_capacity(BUFFER_BYTES, file)))
     }
 
     pub fn memory(bytes: Arc<Bytes>) -> Self {
         Self::Memory(Cursor::new(SharedBytes(bytes)))
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Disk(reader) => Some(&reader.get_ref().path),
+            Self::Memory(_) => None,
+        }
     }
 
     pub fn size(&self) -> u64 {

@@ -1,11 +1,12 @@
-//! RAR archives.
+//! RAR archives, whole or in volumes. A file belongs to the volume that its unpacking starts in.
 
 use std::cell::RefCell;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rars::{Archive, ArchiveMemberMeta, ArchiveReadOptions, ErrorKind, ExtractionDecision};
+use rars::{Archive, ArchiveMemberMeta, ArchiveReadOptions, ErrorKind, rar15_40, rar50};
 
 use super::Input;
 use super::container::{Entry, Unpack, Visit, encrypted, split, unpacked};
@@ -15,23 +16,52 @@ use crate::error::{Cause, Result};
 pub(super) const MAGIC: &[u8] = b"Rar!\x1A\x07";
 const DICTIONARY_BYTES: u64 = 1 << 30;
 
+/// The volumes that follow one, for as long as they go on with its work.
+struct Later<'a> {
+    path: Option<PathBuf>,
+    allowance: &'a Allowance,
+}
+
 pub(super) fn for_each(input: Input, allowance: &Allowance, visit: Visit) -> Result<()> {
-    let options = ArchiveReadOptions::new()
-        .with_max_header_count(allowance.limits.archive_entries)
-        .with_max_member_output_bytes(allowance.limits.file_bytes.min(allowance.bytes_left()))
-        .with_rar50_dictionary_size_limit(DICTIONARY_BYTES);
-    let size = input.size();
-    let archive = rars::ArchiveReader::read_reader_with_options(input, options)?;
-    if archive.member_refs().any(|member| member.is_solid()) {
-        return for_each_solid(&archive, options, allowance, visit);
-    }
-    for (index, member) in archive.members().enumerate() {
-        let take = &mut || {
-            check_whole(&member.meta)?;
-            allowance.charge_entry(member.meta.unpacked_size, member.meta.packed_size.min(size))?;
-            Ok(unpacked(archive.read_member_at_with_options(index, options)?.unwrap_or_default()))
+    let (size, path) = (input.size(), input.path().map(Path::to_owned));
+    let has_earlier = path.as_deref().and_then(|path| volume_beside(path, -1)).is_some();
+    let mut later = Later { path, allowance };
+    let archive = open(input, allowance)?;
+    if archive.is_solid() {
+        return match archive.members().next().filter(|_| is_continuation(&archive)) {
+            Some(_) if !has_earlier => Err(split()),
+            Some(first) => {
+                _ = offer_rest(&first.meta, has_earlier, visit);
+                Ok(())
+            }
+            None => for_each_solid(archive, later, visit),
         };
-        if offer(&member.meta, take, visit).is_break() {
+    }
+    for (meta, alone) in singly(archive) {
+        let take = &mut || {
+            if meta.is_encrypted {
+                return Err(encrypted());
+            }
+            let (mut pieces, mut packed) = (vec![alone.clone()], meta.packed_size.min(size));
+            while pieces.last().is_some_and(is_unfinished) {
+                let next = later.next()?.and_then(|volume| singly(volume).next());
+                let (next, piece) = next.ok_or_else(|| later.missing())?;
+                packed = packed.saturating_add(next.packed_size);
+                pieces.push(piece);
+            }
+            allowance.charge_entry(meta.unpacked_size, packed)?;
+            let options = options(allowance).with_max_member_output_bytes(meta.unpacked_size);
+            allowance.limits.check_bytes(meta.unpacked_size)?;
+            Ok(Box::new(move || {
+                let bytes = rars::read_volume_member_at_with_options(&pieces, 0, options)?;
+                Ok(bytes.unwrap_or_default().into())
+            }) as Unpack)
+        };
+        let flow = match meta.is_split_before {
+            true => offer_rest(&meta, has_earlier, visit),
+            false => offer(&meta, take, visit),
+        };
+        if flow.is_break() {
             break;
         }
     }
@@ -40,35 +70,108 @@ pub(super) fn for_each(input: Input, allowance: &Allowance, visit: Visit) -> Res
 
 /// Each member needs those before it. The library pushes their bytes, so a member is visited when
 /// the next one begins.
-fn for_each_solid(
-    archive: &Archive,
-    options: ArchiveReadOptions,
-    allowance: &Allowance,
-    visit: Visit,
-) -> Result<()> {
-    let (sink, mut last, mut refusal) = (Sink::default(), None, Ok(()));
+fn for_each_solid(first: Archive, mut later: Later, visit: Visit) -> Result<()> {
+    let (allowance, mut volumes) = (later.allowance, vec![first]);
+    while let Some(next) = later.next()? {
+        volumes.push(next);
+    }
+    if volumes.last().is_some_and(is_unfinished) {
+        return Err(later.missing());
+    }
+    let members = rars::volume_members(&volumes)?.into_iter().map(|member| member.meta);
+    let mut members = members.filter(|meta| !meta.is_redirection);
+    let (sink, mut last, mut ending) = (Sink::default(), None, None);
     let mut hand_over = |meta: Option<ArchiveMemberMeta>| match meta {
         Some(meta) => offer(&meta, &mut || Ok(unpacked(sink.0.take())), visit),
         None => ControlFlow::Continue(()),
     };
-    archive.extract_with_control(options, |member| {
-        if hand_over(last.take()).is_break() {
-            return Ok(ExtractionDecision::Stop);
-        }
-        if member.meta.is_directory || member.meta.is_redirection {
-            return Ok(ExtractionDecision::Skip);
-        }
-        refusal =
-            check_whole(&member.meta).and_then(|()| allowance.charge(member.meta.unpacked_size));
-        if refusal.is_err() {
-            return Ok(ExtractionDecision::Stop);
-        }
+    let extracted = rars::extract_volumes_to_with_options(&volumes, options(allowance), |_| {
+        let flow = hand_over(std::mem::replace(&mut last, members.next()));
+        let size = last.as_ref().map_or(0, |meta| meta.unpacked_size);
+        ending = if flow.is_break() { Some(Ok(())) } else { allowance.charge(size).err().map(Err) };
         sink.0.borrow_mut().clear();
-        last = Some(member.meta.clone());
-        Ok(ExtractionDecision::Extract(Box::new(sink.clone())))
-    })?;
-    _ = hand_over(last);
-    refusal
+        match ending {
+            // An error is the only way to stop it.
+            Some(_) => Err(io::Error::from(io::ErrorKind::Interrupted).into()),
+            None => Ok(Box::new(sink.clone())),
+        }
+    });
+    ending.unwrap_or_else(|| Ok(extracted.map(|()| _ = hand_over(last))?))
+}
+
+impl Later<'_> {
+    fn next(&mut self) -> Result<Option<Archive>> {
+        let Some(path) = self.path.as_deref().and_then(|path| volume_beside(path, 1)) else {
+            return Ok(None);
+        };
+        let input = Input::disk(&path)?;
+        self.allowance.add_stored(input.size());
+        self.path = Some(path);
+        Ok(Some(open(input, self.allowance)?).filter(is_continuation))
+    }
+
+    fn missing(&self) -> Cause {
+        match self.path.as_deref().and_then(volume_number) {
+            Some(_) => Cause::Lacking("it goes on in a volume that is missing".to_owned()),
+            None => split(),
+        }
+    }
+}
+
+/// The digits in a name like `pack.part01.rar`.
+fn volume_number(path: &Path) -> Option<&str> {
+    let part = Path::new(path.file_stem()?).extension()?.to_str()?;
+    part.strip_prefix("part").filter(|digits| digits.parse::<u32>().is_ok())
+}
+
+/// The volume `step` places on from the one at `path`, if it is there.
+fn volume_beside(path: &Path, step: i32) -> Option<PathBuf> {
+    let digits = volume_number(path)?;
+    let number = digits.parse::<u32>().ok()?.checked_add_signed(step)?;
+    let part = format!("part{number:00$}", digits.len());
+    let other =
+        path.with_extension("").with_extension(part).with_added_extension(path.extension()?);
+    other.is_file().then_some(other)
+}
+
+fn options(allowance: &Allowance) -> ArchiveReadOptions<'static> {
+    ArchiveReadOptions::new()
+        .with_max_header_count(allowance.limits.archive_entries)
+        .with_max_member_output_bytes(allowance.limits.file_bytes.min(allowance.bytes_left()))
+        .with_rar50_dictionary_size_limit(DICTIONARY_BYTES)
+}
+
+fn open(input: Input, allowance: &Allowance) -> Result<Archive> {
+    Ok(rars::ArchiveReader::read_reader_with_options(input, options(allowance))?)
+}
+
+fn is_continuation(volume: &Archive) -> bool {
+    volume.member_refs().next().is_some_and(|first| first.is_split_before() || first.is_solid())
+}
+
+fn is_unfinished(volume: &Archive) -> bool {
+    volume.members().last().is_some_and(|last| last.meta.is_split_after)
+}
+
+/// Each member with an archive of it alone, since the library passes all others to reach one.
+fn singly(mut archive: Archive) -> impl Iterator<Item = (ArchiveMemberMeta, Archive)> {
+    let (old, new) = match &mut archive {
+        Archive::Rar15To40(old) => (std::mem::take(&mut old.blocks), Vec::new()),
+        Archive::Rar50Plus(new) => (Vec::new(), std::mem::take(&mut new.blocks)),
+        _ => Default::default(),
+    };
+    let mut old = old.into_iter().filter(|block| matches!(block, rar15_40::Block::File(_)));
+    let mut new = new.into_iter().filter(|block| matches!(block, rar50::Block::File(_)));
+    std::iter::from_fn(move || {
+        let mut alone = archive.clone();
+        match &mut alone {
+            Archive::Rar15To40(alone) => alone.blocks.push(old.next()?),
+            Archive::Rar50Plus(alone) => alone.blocks.push(new.next()?),
+            _ => return None,
+        }
+        let meta = alone.members().next()?.meta;
+        Some((meta, alone))
+    })
 }
 
 fn offer(
@@ -82,11 +185,10 @@ fn offer(
     }
 }
 
-fn check_whole(meta: &ArchiveMemberMeta) -> Result<()> {
-    if meta.is_split_before || meta.is_split_after {
-        return Err(split());
-    }
-    if meta.is_encrypted { Err(encrypted()) } else { Ok(()) }
+/// Offers the end of what an earlier volume began. If that is there, this is no model of its own.
+fn offer_rest(meta: &ArchiveMemberMeta, has_earlier: bool, visit: Visit) -> ControlFlow<()> {
+    let name = [&meta.name[..], if has_earlier { b".continued" } else { b"" }].concat();
+    visit(Entry { name: &name, size: meta.unpacked_size, take: &mut || Err(split()) })
 }
 
 #[derive(Clone, Default)]

@@ -101,7 +101,7 @@ pub(super) fn scaled(mantissa: f64, exponent: i64, is_negative: bool) -> Option<
 
 /// The value and length of the word at the start of `text`, in any spelling that programs write.
 #[inline(never)]
-pub(crate) fn any_float(text: &[u8]) -> Option<(f64, usize)> {
+pub(super) fn any_float(text: &[u8]) -> Option<(f64, usize)> {
     let is_end = |byte: &u8| *byte <= b' ' || *byte == b'\\';
     let mut word = &text[..text.iter().position(is_end).unwrap_or(text.len())];
     if let Some(at) = word.iter().position(|&byte| byte == b'#') {

@@ -1,6 +1,6 @@
 //! Walking archives, and the limits on them.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use shapeseek_formats::{Address, Kind, Limits, Member, Reader, classify};
@@ -82,6 +82,63 @@ fn numbered_volumes_are_one_archive() {
     std::fs::remove_file(&volumes[2]).unwrap();
     let error = Reader::default().walk(&volumes[0], |_| ControlFlow::Continue(())).unwrap_err();
     assert!(error.cause.is_passing() && error.to_string().ends_with("volumes may be missing"));
+}
+
+/// A RAR 5 volume of stored pieces: a name, the whole file, and the part of it that is here.
+fn rar_volume(is_solid: bool, pieces: &[(&str, &[u8], Range<usize>)]) -> Vec<u8> {
+    let checksum = |bytes: &[u8]| {
+        let mut crc = flate2::Crc::new();
+        crc.update(bytes);
+        crc.sum().to_le_bytes()
+    };
+    let header = |fields: &[u8]| {
+        let sized = [&[fields.len() as u8], fields].concat();
+        [&checksum(&sized), &sized[..]].concat()
+    };
+    let number = |n: usize| [n as u8 | 0x80, (n >> 7) as u8];
+    let mut bytes =
+        [b"Rar!\x1A\x07\x01\0", &header(&[1, 0, 1 | u8::from(is_solid) << 2])[..]].concat();
+    for (name, whole, range) in pieces {
+        let (piece, goes_on) = (&whole[range.clone()], range.end < whole.len());
+        let flags = 2 | u8::from(range.start > 0) << 3 | u8::from(goes_on) << 4;
+        let method = u8::from(is_solid && *name != "a.obj") << 6;
+        let fields: [&[u8]; 8] = [
+            &[2, flags],
+            &number(piece.len()),
+            &[4],
+            &number(whole.len()),
+            &[0],
+            &checksum(if goes_on { piece } else { whole }),
+            &[method, 0, name.len() as u8],
+            name.as_bytes(),
+        ];
+        bytes.extend([&header(&fields.concat()), piece].concat());
+    }
+    [bytes, header(&[5, 0, 0])].concat()
+}
+
+#[test]
+fn a_rar_member_is_read_across_volumes_from_the_one_that_starts_it() {
+    let (model, reader) = (obj().into_bytes(), Reader::default());
+    let end = model.len();
+    for is_solid in [false, true] {
+        let folder = Folder::new();
+        let write =
+            |n, pieces| folder.write(format!("v1.0.part0{n}.rar"), rar_volume(is_solid, pieces));
+        let pieces = [
+            vec![("a.obj", &model[..], 0..end), ("b.obj", &model, 0..40)],
+            vec![("b.obj", &model, 40..80)],
+            vec![("b.obj", &model, 80..end), ("c.obj", &model, 0..end)],
+        ];
+        let volumes = [0, 1, 2].map(|n| write(n + 1, &pieces[n]));
+        let found = volumes.each_ref().map(|volume| listing(&reader, volume));
+        assert_eq!(found.concat(), ["!a.obj: 22", "!b.obj: 22", "!c.obj: 22"]);
+        assert_eq!(found[0].len(), if is_solid { 3 } else { 2 });
+
+        std::fs::remove_file(&volumes[1]).unwrap();
+        assert!(listing(&reader, &volumes[0]).last().unwrap().ends_with("volume that is missing"));
+        assert!(listing(&reader, &volumes[2])[0].contains("split over several volumes"));
+    }
 }
 
 #[test]

@@ -114,7 +114,7 @@ fn read_faces(primitive: &Element, surface: &mut Surface) -> Result<()> {
         match (primitive.name, counts) {
             (b"polylist", Some(counts)) => add_polygons(counts.content, &corners, surface)?,
             (b"polygons", _) => surface.add_face(&corners),
-            (b"tristrips", _) => surface.add_strip(&corners),
+            (b"tristrips", _) => surface.add_strips(&corners),
             (b"trifans", _) => surface.add_fan(&corners),
             _ => surface.triangles.extend(corners.as_chunks().0),
         }

@@ -63,7 +63,7 @@ pub(super) fn read<'a>(
     if vertices.draco.is_none() {
         let mut corners = corners.unwrap_or_else(|| (0..surface.points.len() as u32).collect());
         match mode {
-            STRIP => surface.add_strip(&corners),
+            STRIP => surface.add_strips(&corners),
             FAN => surface.add_fan(&corners),
             _ => {
                 corners.truncate(corners.len() / 3 * 3);

@@ -129,9 +129,7 @@ fn read_record<const BIG: bool>(
                 }
                 match role {
                     Role::Face => surface.add_face(corners),
-                    _ => {
-                        corners.split(|&i| i == u32::MAX).for_each(|strip| surface.add_strip(strip))
-                    }
+                    _ => surface.add_strips(corners),
                 }
             }
         }

@@ -69,9 +69,7 @@ fn read_record(
                     let is_break = text.take(b"-1");
                     corners.push(if is_break { u32::MAX } else { text.index(vertices)? });
                 }
-                corners
-                    .split(|&index| index == u32::MAX)
-                    .for_each(|strip| surface.add_strip(strip));
+                surface.add_strips(corners);
             }
             Role::Unused => {
                 let length = property.length.map_or(Ok(1), |_| text.unsigned("a list's length"))?;
