@@ -1,7 +1,7 @@
-//! OFF: counts, then a line for each vertex, then a line for each face.
+//! OFF: counts, then vertices, then faces.
 
 use crate::error::{Cause, Result};
-use crate::text::{Text, read_records};
+use crate::text::{Text, read_records, read_run_on};
 use crate::{Format, Limits, Model};
 
 pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Model> {
@@ -16,23 +16,32 @@ pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Model> {
     if faces == 0 {
         return Err(Cause::NoSurface);
     }
+    let mut after_counts = text;
     text.rest_of_line();
 
     let total = vertices.saturating_add(faces);
-    let surface =
-        read_records(text, total, (vertices, faces), |text, record, surface, corners| {
-            if record < vertices {
-                let point = if is_homogeneous {
-                    text.point()? / text.float()?
-                } else {
-                    text.leading_point()?
-                };
-                surface.points.push(point);
-                Ok(())
-            } else {
-                surface.read_leading_face(text, vertices, corners)
-            }
-        })?;
+    let by_line = read_records(text, total, (vertices, faces), |text, record, surface, corners| {
+        if record < vertices {
+            let point =
+                if is_homogeneous { text.point()? / text.float()? } else { text.leading_point()? };
+            surface.points.push(point);
+            Ok(())
+        } else {
+            surface.read_leading_face(text, vertices, corners)
+        }
+    });
+    let surface = by_line.or_else(|fault| {
+        after_counts.skip_to_content();
+        let _edges = after_counts.word();
+        let run_on =
+            read_run_on(after_counts, total, |text, record, surface, corners| {
+                match record < vertices {
+                    true => text.point().map(|point| surface.points.push(point)),
+                    false => surface.read_face(text, vertices, corners),
+                }
+            });
+        run_on.ok_or(fault)
+    })?;
     surface.into_model(Format::Off, limits)
 }
 

@@ -4,7 +4,6 @@ use rayon::prelude::*;
 
 use super::Text;
 use crate::error::Result;
-use crate::surface::Surface;
 
 /// Texts shorter than two of these stay on the calling thread.
 const STRETCH_BYTES: usize = 1 << 20;
@@ -34,42 +33,4 @@ pub(crate) fn read_stretches<'a, T: Send>(
     before.iter_mut().fold(0, |sum, own| sum + std::mem::replace(own, sum));
     let results: Vec<_> = stretches.into_par_iter().zip(before).map(|(s, n)| read(s, n)).collect();
     results.into_iter().collect()
-}
-
-/// Reads `total` records, one to a line, passing over blank lines and comments.
-///
-/// `read` is given the text at a record, and that record's number.
-pub(crate) fn read_records(
-    text: Text,
-    total: usize,
-    room: (usize, usize),
-    read: impl Fn(&mut Text, usize, &mut Surface, &mut Vec<u32>) -> Result<()> + Sync,
-) -> Result<Surface> {
-    let count = |mut stretch: Text| {
-        std::iter::from_fn(|| stretch.skip_to_content().then(|| stretch.rest_of_line())).count()
-    };
-    let stretches = read_stretches(
-        text,
-        |_| true,
-        count,
-        |mut stretch, mut record| {
-            let (mut surface, mut corners) = (Surface::default(), Vec::new());
-            // No record takes under six bytes, so a false count cannot claim much memory.
-            let most = stretch.rest().len() / 6;
-            surface.points.reserve(room.0.min(most));
-            surface.triangles.reserve(room.1.min(most));
-            while record < total && stretch.skip_to_content() {
-                read(&mut stretch, record, &mut surface, &mut corners)?;
-                stretch.rest_of_line();
-                record += 1;
-            }
-            Ok((surface, record))
-        },
-    )?;
-    let found = stretches.last().map_or(0, |(_, records)| *records);
-    if found < total {
-        let what = format!("cut short: it claims {total} vertices and faces, but holds {found}");
-        return Err(Text { at: text.bytes.trim_ascii_end().len(), ..text }.error(what));
-    }
-    Ok(Surface::concatenate(stretches.into_iter().map(|(surface, _)| surface).collect()))
 }

@@ -63,6 +63,17 @@ fn the_way_a_file_is_saved_changes_nothing() {
 }
 
 #[test]
+fn records_of_off_and_ply_may_share_lines_or_span_them() {
+    for (name, text) in &plain_boxes()[2..] {
+        let (header, body) = text.split_at(text.find("\n0 0 0").unwrap() + 1);
+        for body in [body.replace('\n', " "), body.replace(' ', "\n")] {
+            assert_box(&read(name, format!("{header}{body}")));
+            assert_refused(name, format!("{header}{body}7"), "(line");
+        }
+    }
+}
+
+#[test]
 fn numbers_are_read_in_every_spelling() {
     let spellings: [fn(u8) -> String; 7] = [
         |n| format!("+{n}.0E+000"),

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::header::{Element, Header, Role};
 use crate::error::Result;
 use crate::surface::Surface;
-use crate::text::{Text, read_records};
+use crate::text::{Text, read_records, read_run_on};
 
 /// How to read the records of one element.
 struct Plan<'a> {
@@ -38,8 +38,9 @@ pub(super) fn read(header: &Header, body: Text) -> Result<Surface> {
         plans.push(Plan { end, element, layout });
     }
     let vertices = header.vertices;
-    read_records(body, end, (vertices, faces), |text, record, surface, corners| {
-        let plan = &plans[plans.partition_point(|plan| plan.end <= record)];
+    let plan_of = |record| &plans[plans.partition_point(|plan| plan.end <= record)];
+    let by_line = read_records(body, end, (vertices, faces), |text, record, surface, corners| {
+        let plan = plan_of(record);
         match plan.layout {
             Layout::PointFirst => text.leading_point().map(|point| surface.points.push(point)),
             Layout::FaceFirst => surface.read_leading_face(text, vertices, corners),
@@ -47,6 +48,12 @@ pub(super) fn read(header: &Header, body: Text) -> Result<Surface> {
                 read_record(&mut { *text }, plan.element, vertices, surface, corners)
             }
         }
+    });
+    by_line.or_else(|fault| {
+        let run_on = read_run_on(body, end, |text, record, surface, corners| {
+            read_record(text, plan_of(record).element, vertices, surface, corners)
+        });
+        run_on.ok_or(fault)
     })
 }
 
