@@ -90,6 +90,7 @@ export interface Copy {
   model: Model;
   comparison: Comparison;
   spare: boolean;
+  saving: number;
   dismissed: boolean;
 }
 

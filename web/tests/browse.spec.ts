@@ -82,6 +82,9 @@ test("every page fits a phone, and the theme is remembered", async ({ page }) =>
   await expect(page.getByRole("list", { name: "Copies" })).toBeVisible();
   expect(await overflow()).toBeLessThanOrEqual(0);
 
+  await expect(page.getByRole("link", { name: "Skipped" })).toBeInViewport({ ratio: 1 });
+
+  await page.setViewportSize({ width: 800, height: 700 });
   await page.getByRole("button", { name: "light and dark" }).click();
   await page.reload();
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(15, 18, 23)");

@@ -136,7 +136,8 @@ impl App {
     /// Reads two subjects and compares them.
     pub fn compare(&self, a: &str, b: &str) -> Result<([Arc<formats::Model>; 2], Comparison)> {
         let subjects = [self.subject(a)?, self.subject(b)?];
-        let [a, b] = [self.read(&subjects[0])?, self.read(&subjects[1])?];
+        let (a, b) = rayon::join(|| self.read(&subjects[0]), || self.read(&subjects[1]));
+        let (a, b) = (a?, b?);
         let pair = subjects.each_ref().map(Subject::content);
         let comparison = match &pair {
             [(first, None), (second, None)] if first == second => Comparison::IDENTICAL,

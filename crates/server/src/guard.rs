@@ -2,12 +2,12 @@
 //!
 //! Any page that the user visits can send requests to loopback, and can point a name of its own at
 //! it. So a request must come from this app's own pages or from no page at all, and must either
-//! name loopback as its host or carry the token.
+//! carry the token, or name loopback as its host and come from the user who runs the server.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
-use axum::extract::{Query, Request, State};
+use axum::extract::{ConnectInfo, Query, Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
@@ -15,6 +15,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
 use crate::Token;
+use crate::caller::Caller;
 use crate::refusal::{Refusal, Result};
 
 const SAFETY_HEADERS: [(&str, &str); 4] = [
@@ -32,6 +33,7 @@ const COOKIE_SECONDS: u32 = 30 * 24 * 3600;
 
 pub(crate) struct Guard {
     token: Option<Token>,
+    address: SocketAddr,
     /// Browsers send a cookie to every port of a host, so its name tells servers apart.
     cookie_name: String,
 }
@@ -43,10 +45,11 @@ struct Invitation {
 
 pub(crate) async fn layer(
     State(guard): State<Arc<Guard>>,
+    ConnectInfo(caller): ConnectInfo<Caller>,
     request: Request,
     next: Next,
 ) -> Response {
-    let mut response = match guard.intercept(&request) {
+    let mut response = match guard.intercept(&request, &caller) {
         Ok(None) => next.run(request).await,
         Ok(Some(welcome)) => welcome,
         Err(refusal) => refusal.into_response(),
@@ -60,20 +63,23 @@ pub(crate) async fn layer(
 }
 
 impl Guard {
-    pub fn new(token: Option<Token>, port: u16) -> Self {
-        Self { token, cookie_name: format!("shapeseek-{port}") }
+    pub fn new(token: Option<Token>, address: SocketAddr) -> Self {
+        Self { token, address, cookie_name: format!("shapeseek-{}", address.port()) }
     }
 
     /// Refuses a request, answers it, or lets it through.
-    fn intercept(&self, request: &Request) -> Result<Option<Response>> {
+    fn intercept(&self, request: &Request, caller: &Caller) -> Result<Option<Response>> {
         let forbidden = |cause| Err(Refusal::new(StatusCode::FORBIDDEN, cause));
         if comes_from_another_site(request) {
             return forbidden("requests from other sites are not allowed");
         }
         let Some(token) = &self.token else {
-            return match names_loopback(text(request.headers(), "host")) {
+            if !names_loopback(text(request.headers(), "host")) {
+                return forbidden("without a token, the host must be localhost or 127.0.0.1");
+            }
+            return match caller.owns(self.address) {
                 true => Ok(None),
-                false => forbidden("without a token, the host must be localhost or 127.0.0.1"),
+                false => forbidden("only the user who started the server is served; see --token"),
             };
         };
         let invitation = Query::<Invitation>::try_from_uri(request.uri());

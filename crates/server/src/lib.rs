@@ -10,6 +10,7 @@
 mod api;
 mod app;
 mod assets;
+mod caller;
 mod gate;
 mod guard;
 mod progress;

@@ -10,7 +10,7 @@ const MOST_ENTRIES: usize = 64;
 pub(crate) struct Recent<Key, Value> {
     /// The latest first.
     entries: Mutex<VecDeque<(Key, Arc<Value>)>>,
-    /// The memory that it may hold. The latest entry stays even if it is larger.
+    /// The memory that it may hold. The latest two stay even if they are larger, as a comparison needs.
     most_bytes: usize,
     bytes_of: fn(&Value) -> usize,
 }
@@ -46,7 +46,7 @@ impl<Key: PartialEq, Value> Recent<Key, Value> {
             bytes += (self.bytes_of)(value);
             bytes <= self.most_bytes
         });
-        let kept = fitting.count().clamp(1, MOST_ENTRIES);
+        let kept = fitting.count().clamp(2, MOST_ENTRIES);
         entries.truncate(kept);
         Ok(value)
     }
@@ -57,7 +57,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_least_recently_used_goes_first_and_the_latest_always_stays() {
+    fn the_least_recently_used_goes_first_and_the_latest_two_always_stay() {
         let recent = Recent::new(10, |&size: &usize| size);
         let put = |key, size| drop(recent.get_or_make(key, || Ok::<_, ()>(size)));
         let held = || ['a', 'b', 'c', 'd'].map(|key| recent.get(&key).is_some());
@@ -67,6 +67,6 @@ mod tests {
         put('c', 4);
         assert_eq!(held(), [true, false, true, false]);
         put('d', 99);
-        assert_eq!(held(), [false, false, false, true]);
+        assert_eq!(held(), [false, false, true, true]);
     }
 }

@@ -4,17 +4,18 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 
-use axum::serve::ListenerExt;
 use shapeseek::Library;
 
 use crate::app::App;
+use crate::caller::{self, Caller};
 use crate::guard::{self, Guard};
 use crate::{Token, api, assets};
 
 /// How to serve a library.
 #[derive(Clone)]
 pub struct Settings {
-    /// What clients must show. Off loopback, one is made up if none is given.
+    /// What clients must show. Without one, only this user on this machine is served. One is made
+    /// up where that cannot be: off loopback, or if the system does not tell who is calling.
     pub token: Option<Token>,
     /// Whether to keep the index up to date with the folder.
     pub refresh: bool,
@@ -44,7 +45,7 @@ impl Server {
         mut settings: Settings,
     ) -> io::Result<Self> {
         let address = listener.local_addr()?;
-        if settings.token.is_none() && !address.ip().is_loopback() {
+        if settings.token.is_none() && !(address.ip().is_loopback() && caller::can_tell(address)) {
             settings.token = Some(Token::random()?);
         }
         Ok(Self { library, listener, address, settings })
@@ -63,7 +64,7 @@ impl Server {
     /// Serves for as long as the program runs.
     pub fn run(self) -> io::Result<()> {
         let app = App::start(self.library, &self.settings);
-        let guard = Arc::new(Guard::new(self.settings.token, self.address.port()));
+        let guard = Arc::new(Guard::new(self.settings.token, self.address));
         let router = api::router(app)
             .merge(assets::router())
             .layer(axum::middleware::from_fn_with_state(guard, guard::layer));
@@ -71,8 +72,7 @@ impl Server {
         self.listener.set_nonblocking(true)?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            // Otherwise the tail of an answer may wait 40 ms for more to follow it.
-            axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), router).await
+            axum::serve(listener, router.into_make_service_with_connect_info::<Caller>()).await
         })
     }
 }

@@ -79,7 +79,7 @@ impl Upload {
             return Ok(described.clone());
         }
         let described = library.describe(match &self.content {
-            Content::Model(model) => Query::Mesh(&model.mesh),
+            Content::Model(model) => Query::Loaded(model),
             Content::Picture(bytes) => Query::Bytes { name: &self.name, bytes },
         })?;
         known.insert(library.descriptor(), described.clone());

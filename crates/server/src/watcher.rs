@@ -3,11 +3,11 @@
 //! It lists the folder again and again, since network shares tell of no changes. The rest between
 //! listings grows with their cost, and is far longer while nobody asks, so that disks can sleep.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
-use shapeseek::{Descriptor, Library, Refresh, Stage};
+use shapeseek::{Descriptor, Error, Library, Refresh, Stage};
 
 use crate::progress::Progress;
 
@@ -15,6 +15,8 @@ const LEAST_REST: Duration = Duration::from_secs(2);
 /// The rest, as a multiple of the time that a listing takes.
 const REST_IN_USE: u32 = 10;
 const REST_UNUSED: u32 = 200;
+/// Embedding takes hours, so it breaks off this often at most, to list the folder again.
+const LEAST_SPELL: Duration = Duration::from_secs(30);
 /// Shorter work is not shown, so that the page does not flicker.
 const NOTICEABLE: Duration = Duration::from_millis(400);
 
@@ -37,6 +39,12 @@ struct State {
     in_use: bool,
     /// Whether to refresh without resting.
     urgent: bool,
+}
+
+impl State {
+    fn rest(&self, listing: Duration) -> Duration {
+        LEAST_REST.max(listing * if self.in_use { REST_IN_USE } else { REST_UNUSED })
+    }
 }
 
 impl Watcher {
@@ -80,8 +88,7 @@ impl Watcher {
     fn rest(&self, listing: Duration) {
         let (began, mut state) = (Instant::now(), self.state.lock());
         while !state.urgent {
-            let factor = if state.in_use { REST_IN_USE } else { REST_UNUSED };
-            let end = began + LEAST_REST.max(listing * factor);
+            let end = began + state.rest(listing);
             if self.wake.wait_until(&mut state, end).timed_out() {
                 break;
             }
@@ -109,17 +116,37 @@ impl Watcher {
     }
 
     fn refresh(&self, library: &Library) -> shapeseek::Result<Duration> {
-        let began = Instant::now();
-        let mut listing = None;
-        let refreshed = library.refresh_with(Refresh::default(), &AtomicBool::new(false), |now| {
+        let mut embedded = 0;
+        loop {
+            match self.spell(library, &mut embedded) {
+                Err(Error::Cancelled) => self.state.lock().in_use = false,
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Refreshes, unless it is still embedding when the folder is due to be listed again.
+    /// `embedded` counts the files of all spells.
+    fn spell(&self, library: &Library, embedded: &mut u64) -> shapeseek::Result<Duration> {
+        let (began, cancel, earlier) = (Instant::now(), AtomicBool::new(false), *embedded);
+        let mut listed = None;
+        let refreshed = library.refresh_with(Refresh::default(), &cancel, |mut now| {
             if now.stage == Stage::Listing {
                 return;
             }
-            if began.elapsed() > *listing.get_or_insert_with(|| began.elapsed()) + NOTICEABLE {
-                self.state.lock().progress = Some(in_words(&now));
+            let (listing, mut state) = (*listed.get_or_insert(began.elapsed()), self.state.lock());
+            if now.stage == Stage::Embedding {
+                // A spell that has finished no file goes on, or a vast archive would never end.
+                let is_due = began.elapsed() > state.rest(listing).max(LEAST_SPELL);
+                cancel.fetch_or(is_due && now.done > 0, Relaxed);
+                (now.done, now.total) = (earlier + now.done, earlier + now.total);
+                *embedded = now.done;
+            }
+            if began.elapsed() > listing + NOTICEABLE {
+                state.progress = Some(in_words(&now));
             }
         });
-        refreshed.map(|_| listing.unwrap_or_else(|| began.elapsed()))
+        refreshed.map(|_| listed.unwrap_or_else(|| began.elapsed()))
     }
 }
 

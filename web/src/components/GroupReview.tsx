@@ -16,9 +16,9 @@ import { toastError } from "./Toast";
 /** A group of screws can hold thousands, so copies are shown so many at a time. */
 const BATCH = 24;
 
-function remark({ model, comparison, spare, dismissed }: Copy): string {
+function remark({ model, comparison, spare, saving, dismissed }: Copy): string {
   if (dismissed) return "Dismissed";
-  if (spare) return `Saves ${bytes(model.bytes)}`;
+  if (spare) return saving > 0 ? `Saves ${bytes(saving)}` : "Spare, but its file must stay";
   const deviation = `Up to ${length(comparison.max_deviation, deviationUnit(model))} apart`;
   return scale(comparison) ?? (comparison.relation === "variant" ? deviation : "");
 }
@@ -81,7 +81,7 @@ export function GroupReview({ route, group, onChange }: GroupProps): JSX.Element
       <ul ref={list} class="members" aria-label="Copies" tabIndex={-1}>
         <li class="reference">
           <Member model={reference} top={<span class="relation">Reference</span>} />
-          <footer>{saving > 0 ? `Spare copies take ${bytes(saving)}` : "No copy is spare"}</footer>
+          <footer>{saving > 0 ? `Spare copies take ${bytes(saving)}` : "No file can go"}</footer>
         </li>
         {shown.map((copy, index) => (
           <li

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 
 import { type Hit, type Model, type Ranking, modelUrl, withParams } from "../api";
-import { IconButton, KeyHints } from "../components/Button";
+import { Choice, IconButton, KeyHints } from "../components/Button";
 import { BlankCard, Card } from "../components/Card";
 import { CompareDialog } from "../components/CompareDialog";
 import { AddDescriptor, DescriptorChoice } from "../components/Descriptors";
@@ -20,6 +20,11 @@ import { useStatus } from "../state/status";
 
 const RESULTS = 60;
 const MOST_RESULTS = 960;
+
+const SIZES = [
+  { value: "", text: "Any size" },
+  { value: "0.1", text: "Same size", hint: "Within 10% of the query's real size" },
+];
 
 type Mark = "good" | "bad";
 
@@ -97,7 +102,7 @@ function Query({ model }: { model: Model }): JSX.Element {
 
 export function Search({ route }: { route: Route }): JSX.Element {
   const { generation, progress } = useStatus();
-  const { query: id = "", descriptor, good, bad, compare } = route.params;
+  const { query: id = "", descriptor, good, bad, compare, size_within = "" } = route.params;
   const k = Number(route.params.k) || RESULTS;
   const query = useResource<Model>(modelUrl(id), generation);
   const url = withParams("/api/search", {
@@ -106,6 +111,7 @@ export function Search({ route }: { route: Route }): JSX.Element {
     descriptor,
     good,
     bad,
+    size_within,
     ...filterOf(route),
   });
   const { data, error, loading, reload } = useResource<Ranking>(url, generation);
@@ -132,7 +138,11 @@ export function Search({ route }: { route: Route }): JSX.Element {
     if (data && hits.length === 0) {
       return (
         <Notice icon="search" title={progress ? "Nothing like it so far" : "Nothing to show"}>
-          {isFiltered(route) ? <ClearFilters /> : <p>No other model has been indexed.</p>}
+          {isFiltered(route) ? (
+            <ClearFilters />
+          ) : (
+            <p>No other model {size_within && "of this size "}has been indexed.</p>
+          )}
         </Notice>
       );
     }
@@ -165,6 +175,14 @@ export function Search({ route }: { route: Route }): JSX.Element {
           <h1>Like {query.data?.name ?? "…"}</h1>
           <span class="hint" />
           {isFiltered(route) && hits.length > 0 && <ClearFilters />}
+          {query.data?.geometry && (
+            <Choice
+              label="Size"
+              options={SIZES}
+              value={size_within}
+              onChange={(size_within) => navigate(amended({ size_within }))}
+            />
+          )}
           {query.data?.geometry && <DescriptorChoice chosen={descriptor} />}
         </div>
         {data && <Marks route={route} ranking={data} />}

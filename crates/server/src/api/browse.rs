@@ -90,14 +90,14 @@ async fn generation(app: &Arc<App>) -> Result<u64> {
 fn folders_in(library: &Library, folder: &Path) -> Result<Vec<Tally>> {
     let mut counts = BTreeMap::new();
     let filter = Filter { folder: Some(folder.to_owned()), ..Filter::default() };
-    for shapeseek::Model { location, .. } in library.models(&filter)? {
+    library.with_parts(false).visit_models(&filter, |shapeseek::Model { location, .. }| {
         let mut steps = location.file.strip_prefix(folder).into_iter().flatten();
         if let Some(child) = steps.next()
             && (steps.next().is_some() || location.member.is_some())
         {
             *counts.entry(escape_path(child.as_ref())).or_default() += 1;
         }
-    }
+    })?;
     let mut all: Vec<_> = counts.into_iter().map(|(name, models)| Tally { name, models }).collect();
     all.sort_by_cached_key(|tally| tally.name.to_lowercase());
     Ok(all)

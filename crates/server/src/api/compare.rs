@@ -13,8 +13,8 @@ use super::params::{Pair, Params};
 use super::shown::Binary;
 use crate::refusal::Result;
 
-/// About how wide a model is shown, which sets how finely its deviation is mapped.
-const PIXELS: usize = 800;
+/// About how wide each of two models is shown. The triangles of its map grow with the square.
+const PIXELS: usize = 480;
 
 /// How a model B stands to a model A. Lengths are in millimetres where B states its unit, and
 /// otherwise in its own numbers.

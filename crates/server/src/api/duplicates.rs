@@ -47,6 +47,8 @@ struct Member {
     comparison: Comparison,
     /// Whether, as far as geometry tells, it holds nothing that the reference lacks.
     spare: bool,
+    /// The bytes on disk that would be freed without it: none inside an archive that must stay.
+    saving: u64,
     /// Whether the pair has been dismissed since the search.
     dismissed: bool,
 }
@@ -69,6 +71,7 @@ pub(super) async fn duplicates(
                 model: Model::indexed(&member.file, &app.library),
                 comparison: (&member.comparison).into(),
                 spare: member.spare,
+                saving: member.saving(),
                 dismissed: findings.is_dismissed(group, member),
             });
             let reference = Model::indexed(&group.reference, &app.library);

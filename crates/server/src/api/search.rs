@@ -23,6 +23,8 @@ pub(super) struct Request {
     /// `dbs`, `dbs-plus` or `deep`. By default the server's own. A picture always takes `deep`.
     #[param(value_type = Option<String>)]
     descriptor: Option<Descriptor>,
+    /// The share by which a result's real size may differ from the query's, such as 0.1.
+    size_within: Option<f64>,
     /// The ids, between commas, of models that results should also be like.
     good: Option<String>,
     /// The ids, between commas, of models that results should be unlike.
@@ -76,7 +78,8 @@ fn rank(app: &App, request: Request, filter: Filter) -> Result<Ranking> {
     let (good, bad) = (marked(app, &request.good)?, marked(app, &request.bad)?);
     let ids = |models: &[shapeseek::Model]| models.iter().map(|model| model.id).collect();
     let k = request.k.unwrap_or(10).min(MOST_ITEMS);
-    let search = Search { filter, good: ids(&good), bad: ids(&bad), ..Search::top(k) };
+    let size_within = request.size_within;
+    let search = Search { filter, size_within, good: ids(&good), bad: ids(&bad), ..Search::top(k) };
 
     let library = app.library.with_descriptor(descriptor);
     let hits = match &subject {

@@ -42,6 +42,16 @@ fn an_upload_finds_its_original_and_can_be_compared_with_it() {
 }
 
 #[test]
+fn results_can_be_kept_to_the_size_of_the_query() {
+    let nut = Family::Nut.mesh(1);
+    let files = [("large.stl", edit::scaled(&nut, 2.0)), ("same.stl", edit::turned(&nut, 1))];
+    let site = Site::of(files, Default::default());
+    let upload = site.upload("mine.off", &Encoding::Off.encode(&nut)).json();
+    let found = site.json(&format!("/api/search?query={}&size_within=0.1", text(&upload["id"])));
+    assert_eq!(each(&found["results"], "/model/name"), ["same.stl"]);
+}
+
+#[test]
 fn a_search_never_adds_a_descriptor_but_a_request_for_it_does() {
     let site = Site::of_three_kinds();
     let search = format!("/api/search?query={}&descriptor=dbs", site.id("mug"));
