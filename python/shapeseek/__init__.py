@@ -4,8 +4,8 @@
 >>> library = shapeseek.Library("samples")
 >>> hits = library.search("samples/chair/chair-01.off", k=5)
 
-`Library` indexes and searches a folder. `describe`, `distances`, `score` and `compare` need no
-library. `shapeseek.cluster` spreads the work over Dask workers.
+`Library` indexes and searches a folder. `leaks`, `describe`, `distances`, `score` and `compare`
+need no library. `shapeseek.cluster` spreads the work over Dask workers.
 """
 
 import importlib

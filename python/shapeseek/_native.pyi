@@ -12,7 +12,9 @@ _Array: TypeAlias = NDArray[Any]
 _Settings: TypeAlias = Mapping[str, Any]
 _Progress: TypeAlias = Callable[[str, int, int], object] | None
 _Failures: TypeAlias = list[tuple[int, Any]]
-_Input: TypeAlias = str | bytes | tuple[_Array, _Array] | tuple[Library, int]
+_Input: TypeAlias = (
+    str | bytes | tuple[_Array, _Array, float | None] | tuple[Library, int] | Exception
+)
 _Wanted: TypeAlias = tuple[Library | None, float | None, bool]
 _Model: TypeAlias = tuple[
     int, str, str, str, bytes, int, int, int, tuple[float, float, float], str | None, float, bool
@@ -41,7 +43,12 @@ class Library:
     def codes(self, ids: Sequence[int]) -> bytearray: ...
     def thumbnails(self, ids: Sequence[int]) -> tuple[list[bytes], _Failures]: ...
     def search(
-        self, queries: Sequence[_Input], search: _Settings, go_on: bool, progress: _Progress
+        self,
+        queries: Sequence[_Input],
+        first: int | None,
+        search: _Settings,
+        go_on: bool,
+        progress: _Progress,
     ) -> tuple[list[list[_Hit]], _Failures]: ...
 
 @final
@@ -63,10 +70,15 @@ class Finder:
 
 def main(arguments: Sequence[str]) -> int: ...
 def set_threads(count: int) -> None: ...
-def read(input: _Input) -> tuple[bytearray, bytearray, str | None]: ...
+def read(input: _Input) -> tuple[bytearray, bytearray, str | None, float]: ...
 def code_lengths() -> dict[str, int]: ...
 def describe(
-    inputs: Sequence[_Input], options: _Settings, codes: _Array, go_on: bool, progress: _Progress
+    inputs: Sequence[_Input],
+    first: int | None,
+    options: _Settings,
+    codes: _Array,
+    go_on: bool,
+    progress: _Progress,
 ) -> _Failures: ...
 def distances(
     descriptor: str,
@@ -81,6 +93,9 @@ def score(
 ) -> tuple[list[float], int, list[float], list[tuple[str, list[float]]]]: ...
 def compare(a: _Input, b: _Input, tolerance: float | None) -> _Comparison: ...
 def duplicates(library: Library, wanted: _Wanted, progress: _Progress) -> _Duplicates: ...
+def gather(
+    library: Library, inputs: Sequence[_Input], first: int, progress: _Progress
+) -> tuple[list[list[bytes]], _Failures]: ...
 def export(
     library: Library, filter: _Settings, write: Callable[[list[dict[str, Any]]], object]
 ) -> int: ...

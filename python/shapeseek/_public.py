@@ -12,6 +12,7 @@ from shapeseek.errors import (
     WeightsError,
 )
 from shapeseek.inputs import Mesh, ModelLike, read
+from shapeseek.leaking import Leak, Leaks, leaks
 from shapeseek.library import Library
 from shapeseek.models import Hit, Hits, Model, Models, Refreshed, Skipped
 from shapeseek.settings import Descriptor, Filters, Progress, SearchOptions, set_threads
@@ -28,6 +29,8 @@ __all__ = [
     "Hit",
     "Hits",
     "InputError",
+    "Leak",
+    "Leaks",
     "Library",
     "LibraryError",
     "Member",
@@ -48,6 +51,7 @@ __all__ = [
     "describe",
     "describe_many",
     "distances",
+    "leaks",
     "read",
     "score",
     "set_threads",

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from shapeseek import _native
 from shapeseek.errors import InputError
-from shapeseek.inputs import ModelLike, checked_array, native_input, native_inputs
-from shapeseek.settings import Descriptor, OnError, Progress, StrPath, native_options
+from shapeseek.inputs import ModelLike, batches, checked_array, native_input
+from shapeseek.settings import Descriptor, OnError, Progress, StrPath, native_options, pass_on
 
 CODE_LENGTHS = _native.code_lengths()
 _MEASURES = ("nn", "ft", "st", "e", "dcg", "map")
@@ -25,7 +25,10 @@ def describe(
     Codes are not vectors in a Euclidean space: compare them with `distances`. `weights` is a folder
     with the network for `deep`, which is otherwise downloaded once.
     """
-    return _describe([native_input(model)], descriptor, weights, None, None).ravel()
+    code = np.empty(_code_length(descriptor), np.uint8)
+    options = native_options(descriptor, weights)
+    _native.describe([native_input(model)], None, options, code, False, None)
+    return code
 
 
 def describe_many(
@@ -40,28 +43,20 @@ def describe_many(
 
     A model that fails raises. Given `on_error`, it is passed there instead, and has no row.
     """
-    return _describe(native_inputs(models), descriptor, weights, on_error, progress)
+    length, options = _code_length(descriptor), native_options(descriptor, weights)
+    rows = bytearray()
+    for first, inputs, told in batches(models, progress):
+        codes = np.empty((len(inputs), length), np.uint8)
+        failures = _native.describe(inputs, first, options, codes, on_error is not None, told)
+        pass_on(failures, first, on_error)
+        rows += np.delete(codes, [at for at, _ in failures], axis=0).data
+    return np.frombuffer(rows, np.uint8).reshape(-1, length)
 
 
-def _describe(
-    inputs: list[_native._Input],
-    descriptor: Descriptor,
-    weights: StrPath | None,
-    on_error: OnError | None,
-    progress: Progress | None,
-) -> NDArray[np.uint8]:
+def _code_length(descriptor: Descriptor) -> int:
     if descriptor not in CODE_LENGTHS:
         raise InputError(f"{descriptor!r} is not one of {', '.join(CODE_LENGTHS)}")
-    codes = np.empty((len(inputs), CODE_LENGTHS[descriptor]), np.uint8)
-    if not inputs:
-        return codes
-    options = native_options(descriptor, weights)
-    failures = _native.describe(inputs, options, codes, on_error is not None, progress)
-    if not failures or on_error is None:
-        return codes
-    for at, error in failures:
-        on_error(at, error)
-    return np.delete(codes, [at for at, _ in failures], axis=0)
+    return CODE_LENGTHS[descriptor]
 
 
 def distances(

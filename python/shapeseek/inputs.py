@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from operator import length_hint
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -13,7 +16,11 @@ from numpy.typing import ArrayLike, NDArray
 from shapeseek import _native
 from shapeseek.errors import InputError
 from shapeseek.models import Model
-from shapeseek.settings import StrPath
+from shapeseek.settings import Progress, StrPath
+
+# A batch ends at this many models, or this many bytes of arrays.
+BATCH_MODELS = 16_384
+BATCH_BYTES = 64_000_000
 
 
 class MeshLike(Protocol):
@@ -33,7 +40,7 @@ class SceneLike(Protocol):
 
 ModelLike: TypeAlias = StrPath | tuple[ArrayLike, ArrayLike] | MeshLike | SceneLike | Model | bytes
 """A path, which may name an archive member or a part; `(vertices, faces)`; a trimesh object; a
-model of a library; or the bytes of a file. Arrays and trimesh objects are taken as millimetres."""
+model of a library; or the bytes of a file. Numbers with no stated unit are taken as millimetres."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,20 +53,47 @@ class Mesh:
     """Of shape (m, 3)."""
     unit: str | None
     """The unit that the file states, if any."""
+    millimetres: float
+    """The length of one unit."""
 
 
 def read(model: ModelLike) -> Mesh:
     """Reads a model of any format, with its scene's transforms applied."""
-    vertices, faces, unit = _native.read(native_input(model))
+    vertices, faces, unit, millimetres = _native.read(native_input(model))
     points = np.frombuffer(vertices, np.float64).reshape(-1, 3)
-    return Mesh(points, np.frombuffer(faces, np.uint32).reshape(-1, 3), unit)
+    return Mesh(points, np.frombuffer(faces, np.uint32).reshape(-1, 3), unit, millimetres)
 
 
-def native_inputs(models: Iterable[ModelLike]) -> list[_native._Input]:
-    """A batch as the Rust half takes it."""
+def batches(
+    models: Iterable[ModelLike], progress: Progress | None
+) -> Iterator[tuple[int, list[_native._Input], Progress]]:
+    """`models` as the Rust half takes them, so few at a time that they need not all fit in memory.
+
+    With each batch come the number of models before it, and `progress` counted from there.
+    """
     if isinstance(models, str | bytes | os.PathLike):
         raise TypeError("this call takes many models: put a single one in a list")
-    return [native_input(model, f"model {at}") for at, model in enumerate(models)]
+    first, size, total = 0, 0, length_hint(models)
+    batch: list[_native._Input] = []
+
+    def told(stage: str, done: int, _: int) -> object:
+        return progress and progress(stage, first + done, total)
+
+    for at, model in enumerate(models):
+        try:
+            batch.append(given := native_input(model, f"model {at}"))
+        except InputError as error:
+            batch.append(error)
+            continue
+        if isinstance(given, tuple):
+            size += sum(getattr(piece, "nbytes", 0) for piece in given)
+        elif isinstance(given, bytes):
+            size += len(given)
+        if len(batch) >= BATCH_MODELS or size >= BATCH_BYTES:
+            yield first, batch, told
+            first, size, batch = at + 1, 0, []
+    if batch:
+        yield first, batch, told
 
 
 def native_input(model: Any, name: str = "the model") -> _native._Input:
@@ -70,10 +104,13 @@ def native_input(model: Any, name: str = "the model") -> _native._Input:
         return model
     if isinstance(model, Model):
         return model.library._native, model.id
+    millimetres = _stated_unit(model)
     if hasattr(model, "to_mesh"):
         model = model.to_mesh()
     if hasattr(model, "vertices"):
-        model = model.vertices, getattr(model, "faces", [])
+        # Open3D calls them triangles.
+        faces = model.faces if hasattr(model, "faces") else getattr(model, "triangles", [])
+        model = model.vertices, faces
     if not isinstance(model, tuple | list) or len(model) != 2:
         raise TypeError(
             f"{name} must be a path, a pair (vertices, faces) or a mesh, not {type(model).__name__}"
@@ -82,7 +119,18 @@ def native_input(model: Any, name: str = "the model") -> _native._Input:
     faces = checked_array(model[1], f"{name}: faces", "iu", columns=3)
     index_type = f"{faces.dtype.kind}{max(faces.itemsize, 4)}"
     point_type = "f4" if vertices.dtype == np.float32 else "f8"
-    return np.require(vertices, point_type, ("C", "A")), np.require(faces, index_type, ("C", "A"))
+    vertices = np.require(vertices, point_type, ("C", "A"))
+    return vertices, np.require(faces, index_type, ("C", "A")), millimetres
+
+
+def _stated_unit(model: Any) -> float | None:
+    """In millimetres, if a mesh of ours or of trimesh's has one."""
+    if isinstance(model, Mesh):
+        return model.millimetres if model.unit else None
+    if (trimesh := sys.modules.get("trimesh")) and isinstance(getattr(model, "units", None), str):
+        with suppress(KeyError, ValueError):
+            return float(trimesh.units.unit_conversion(model.units, "mm"))
+    return None
 
 
 def checked_array(given: ArrayLike, name: str, kinds: str, columns: int | None) -> NDArray[Any]:

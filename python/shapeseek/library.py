@@ -17,7 +17,7 @@ from shapeseek import _native
 from shapeseek.codes import CODE_LENGTHS
 from shapeseek.comparing import Duplicates, native_wanted
 from shapeseek.errors import InputError
-from shapeseek.inputs import ModelLike, native_input, native_inputs
+from shapeseek.inputs import ModelLike, batches, native_input
 from shapeseek.models import Hit, Hits, Model, Models, Refreshed, Skipped
 from shapeseek.settings import (
     Descriptor,
@@ -29,6 +29,7 @@ from shapeseek.settings import (
     check_at_least,
     native_filter,
     native_options,
+    pass_on,
 )
 from shapeseek.splitting import Split, split
 from shapeseek.urls import is_url
@@ -67,9 +68,8 @@ class Library:
         self._options = native_options(descriptor, weights, index, parts, follow_links)
         self._native = _native.Library(folder, self._options)
         if refresh and (skipped := self.refresh(progress=progress).skipped):
-            first = f"{skipped[0].path}: {skipped[0].cause}"
             listed = f"Library.skipped() lists all {len(skipped)}"
-            warnings.warn(f"skipped {first} ({listed})", stacklevel=2)
+            warnings.warn(f"skipped {skipped[0]} ({listed})", stacklevel=2)
 
     @property
     def index(self) -> Path:
@@ -114,7 +114,8 @@ class Library:
 
     def search(self, query: ModelLike, k: int = 10, **options: Unpack[SearchOptions]) -> Hits:
         """The `k` models most like `query`, best first. Under `deep`, it may be a picture."""
-        return self._search([native_input(query, "the query")], k, options, None, None)[0]
+        search = self._native_search(k, options)
+        return self._search([native_input(query, "the query")], None, search, None, None)[0]
 
     def search_many(
         self,
@@ -129,7 +130,10 @@ class Library:
 
         A query that fails raises. Given `on_error`, it is passed there instead, and has no hits.
         """
-        return self._search(native_inputs(queries), k, options, on_error, progress)
+        search, found = self._native_search(k, options), []
+        for first, inputs, told in batches(queries, progress):
+            found += self._search(inputs, first, search, on_error, told)
+        return found
 
     def duplicates(
         self,
@@ -139,7 +143,7 @@ class Library:
         relatives: bool = True,
         progress: Progress | None = None,
     ) -> Duplicates:
-        """Finds copies, and verifies each on its geometry.
+        """Finds copies, and verifies each on its geometry. Dismissed pairs are found too.
 
         Args:
             against: Another library to find each model's reference in, as a test set's in a
@@ -217,16 +221,9 @@ class Library:
             return [own(models).id]
         return [own(model).id for model in models]
 
-    def _search(
-        self,
-        queries: list[_native._Input],
-        k: int,
-        options: SearchOptions,
-        on_error: OnError | None,
-        progress: Progress | None,
-    ) -> list[Hits]:
+    def _native_search(self, k: int, options: SearchOptions) -> dict[str, Any]:
         check_at_least(1, k=k)
-        search = {
+        return {
             "k": min(k, sys.maxsize),
             "filter": native_filter(options, SearchOptions),
             "size_within": options.get("size_within"),
@@ -236,11 +233,19 @@ class Library:
             "good": self._ids(options.get("good", [])),
             "bad": self._ids(options.get("bad", [])),
         }
-        found, failures = self._native.search(queries, search, on_error is not None, progress)
-        for at, error in failures:
-            if on_error is None:
-                raise error
-            on_error(at, error)
+
+    def _search(
+        self,
+        queries: list[_native._Input],
+        first: int | None,
+        search: dict[str, Any],
+        on_error: OnError | None,
+        progress: Progress | None,
+    ) -> list[Hits]:
+        go_on = on_error is not None
+        found, failures = self._native.search(queries, first, search, go_on, progress)
+        pass_on(failures, first or 0, on_error)
+        for at, _ in failures:
             found.insert(at, [])
         return [
             Hits(Hit(self, *row, rank, *far) for rank, (row, *far) in enumerate(hits, 1))

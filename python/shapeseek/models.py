@@ -120,6 +120,9 @@ class Skipped:
     """What went wrong or, if it is unsupported, the name of its format."""
     is_unsupported: bool
 
+    def __str__(self) -> str:
+        return f"{self.path}: {self.cause}{' files cannot be read' if self.is_unsupported else ''}"
+
 
 @dataclass(frozen=True)
 class Refreshed:

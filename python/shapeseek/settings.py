@@ -70,6 +70,14 @@ def check_at_least(least: int, **amounts: float | None) -> None:
             raise InputError(f"{name} must be {least} or more, not {amount}")
 
 
+def pass_on(failures: _native._Failures, first: int, on_error: OnError | None) -> None:
+    """Gives `on_error` the failures of a batch that follows `first` models, or else raises one."""
+    for at, error in failures:
+        if on_error is None:
+            raise error
+        on_error(first + at, error)
+
+
 def native_options(
     descriptor: Descriptor,
     weights: StrPath | None,

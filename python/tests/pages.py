@@ -9,6 +9,4 @@ SAMPLES = ROOT / "samples"
 
 def blocks(page, language):
     text = (ROOT / "docs" / page).read_text()
-    return re.findall(
-        rf"(?<!<!-- not run -->\n)^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL
-    )
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)

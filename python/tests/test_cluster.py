@@ -3,6 +3,7 @@ import os
 import shutil
 import zipfile
 
+import dask
 import numpy as np
 import psutil
 import pytest
@@ -172,16 +173,25 @@ def test_a_failed_task_shows_no_credentials(tmp_path, scheduler, client):
     assert "Compute Failed" in log and PASSWORD not in log and TOKEN not in log
 
 
-def test_a_local_cluster_is_on_loopback_and_is_reached_by_address(shelf):
+def test_a_local_cluster_is_on_loopback_and_wants_its_certificate(shelf):
     before = set(psutil.Process().children(recursive=True))
     with cluster.local_cluster(1) as client:
         ours = set(psutil.Process().children(recursive=True)) - before
         assert listening([psutil.Process(), *ours]) == {"127.0.0.1"}
-        assert cluster.index(unindexed(shelf), client=client.scheduler.address).models > 20
+        assert cluster.index(unindexed(shelf), client=client).models > 20
+        with pytest.raises(OSError):
+            Client(client.scheduler.address.replace("tls", "tcp"), timeout=0.5)
 
         client.sync(client.cluster.workers[0].close)
         with pytest.raises(shapeseek.ClusterError, match="no worker"):
             cluster.index(unindexed(shelf), client=client, patience=0.1)
+
+
+def test_a_scheduler_is_reached_by_its_address(shelf, scheduler, client):
+    cert, key = str(scheduler.folder / "cert.pem"), str(scheduler.folder / "key.pem")
+    tls = {"ca-file": cert, "client.cert": cert, "client.key": key}
+    with dask.config.set({f"distributed.comm.tls.{name}": path for name, path in tls.items()}):
+        assert cluster.index(unindexed(shelf), client=scheduler.address).models > 20
 
 
 def test_workers_that_die_of_anything_convict_nothing(client):

@@ -95,6 +95,25 @@ def test_a_bad_file_raises_or_is_passed_on(tmp_path):
     }
 
 
+def test_a_long_batch_is_taken_a_little_at_a_time(tetrahedron, samples, monkeypatch):
+    monkeypatch.setattr("shapeseek.inputs.BATCH_BYTES", 300)
+    given, failed, seen = [tetrahedron] * 4 + [trimesh.Trimesh(), MUG], {}, []
+    rest = iter(given)
+    note = lambda stage, done, total: seen.append((done, total, rest.__length_hint__()))
+    codes = shapeseek.describe_many(rest, on_error=failed.__setitem__, progress=note)
+    assert len(codes) == 5 and np.array_equal(codes[4], shapeseek.describe(MUG))
+    assert (2, 6, 4) in seen and seen[-1] == (6, 6, 0) and str(failed[4]).startswith("model 4: ")
+    found = samples.search_many(given, k=1, on_error=failed.__setitem__)
+    assert list(map(len, found)) == [1, 1, 1, 1, 0, 1] and list(failed) == [4]
+
+
+def test_a_mesh_keeps_the_unit_of_its_file(samples, tmp_path):
+    trimesh.load(MUG).apply_scale(0.001).export(in_metres := tmp_path / "mug.glb")
+    for mesh in (shapeseek.read(in_metres), trimesh.load(in_metres)):
+        assert shapeseek.compare(mesh, MUG).relation == "same-shape"
+        assert "mug" in samples.search(mesh, size_within=0.01)[0].location
+
+
 def test_what_is_no_model_is_a_type_error():
     with pytest.raises(TypeError, match="not int"):
         shapeseek.describe(3)

@@ -24,12 +24,13 @@ pub fn code_lengths() -> BTreeMap<&'static str, usize> {
     Descriptor::ALL.into_iter().map(|it| (it.name(), it.full_code_len())).collect()
 }
 
-/// Fills a row of `codes` for each of `inputs`, and gives the failures.
+/// Fills a row of `codes` for each of `inputs`, which follow `first` others, and gives the failures.
 /// Unless it is to `go_on`, the first is raised.
 #[pyfunction]
 pub fn describe(
     py: Python,
     inputs: Vec<Input>,
+    first: Option<usize>,
     options: Options,
     mut codes: Array,
     go_on: bool,
@@ -42,7 +43,7 @@ pub fn describe(
         let step = job.counter("describing", inputs.len());
         let fill = |(at, (input, row)): (usize, (&Input, &mut [u8]))| -> Result<()> {
             job.check()?;
-            let name = input.name(at, inputs.len());
+            let name = input.name(first.map(|first| first + at));
             let code = input.read(&name).and_then(|it| Ok(describer.full_code(&name, &it.mesh)?));
             step(1);
             code.map(|code| row.copy_from_slice(&code))

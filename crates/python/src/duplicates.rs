@@ -21,7 +21,9 @@ impl Wanted {
     pub fn options(&self) -> Options<'_> {
         let Self(against, tolerance, relatives) = self;
         let against = against.as_ref().map(|library| &library.get().0);
-        Options { against, tolerance: settings::tolerance(*tolerance), relatives: *relatives }
+        let (tolerance, relatives) = (settings::tolerance(*tolerance), *relatives);
+        // What a user once dismissed must not hide a leak, or make a split differ between machines.
+        Options { against, tolerance, relatives, dismissals: false }
     }
 }
 

@@ -16,6 +16,9 @@ mod class {
 
 pub type Result<T> = std::result::Result<T, Raised>;
 
+/// The results of a batch and, by place, its failures.
+pub type Batch<T> = (Vec<T>, Vec<(usize, PyErr)>);
+
 /// An exception. Any thread can make one without the GIL.
 pub struct Raised(pub PyErr);
 
@@ -70,8 +73,7 @@ impl From<Raised> for PyErr {
     }
 }
 
-/// Parts the outcomes of a batch into its results and, by place, its failures.
-pub fn sift<T>(outcomes: Vec<Result<T>>) -> (Vec<T>, Vec<(usize, PyErr)>) {
+pub fn sift<T>(outcomes: Vec<Result<T>>) -> Batch<T> {
     let (mut results, mut failures) = (Vec::with_capacity(outcomes.len()), Vec::new());
     for (at, outcome) in outcomes.into_iter().enumerate() {
         match outcome {

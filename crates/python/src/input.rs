@@ -21,21 +21,25 @@ use crate::library::Library;
 #[derive(FromPyObject)]
 pub enum Input {
     Path(OsString),
-    /// Vertices and faces, each with three columns.
-    Arrays(Array, Array),
+    /// Vertices and faces, each with three columns, and any unit in millimetres.
+    Arrays(Array, Array, Option<f64>),
     /// The model with this id.
     Stored(Py<Library>, u64),
     /// What a file holds.
     Bytes(PyBackedBytes),
+    /// The `InputError` of one that Python has refused already.
+    Refused {
+        args: (String,),
+    },
 }
 
 impl Input {
-    /// What errors call the input at place `at` of a batch of `count`.
-    pub fn name(&self, at: usize, count: usize) -> String {
-        match self {
-            Self::Path(path) => formats::escape_path(path.as_ref()),
-            _ if count == 1 => "the model".to_owned(),
-            _ => format!("model {at}"),
+    /// What errors call the input that is alone, or has this `place` among many.
+    pub fn name(&self, place: Option<usize>) -> String {
+        match (self, place) {
+            (Self::Path(path), _) => formats::escape_path(path.as_ref()),
+            (_, None) => "the model".to_owned(),
+            (_, Some(place)) => format!("model {place}"),
         }
     }
 
@@ -48,38 +52,41 @@ impl Input {
                 let location = library.model(ModelId(*id))?.location;
                 Some(Address { file: library.root().join(&location.file), ..location })
             }
-            Self::Arrays(..) | Self::Bytes(_) => None,
+            Self::Arrays(..) | Self::Bytes(_) | Self::Refused { .. } => None,
         })
     }
 
     pub fn read(&self, name: &str) -> Result<formats::Model> {
         Ok(match self {
             Self::Path(path) => Reader::default().open(&Address::parse(path))?,
-            Self::Arrays(vertices, faces) => {
-                // Like this format, arrays state no unit.
-                formats::Model::new(mesh(name, vertices, faces)?, Format::Off)
+            Self::Arrays(vertices, faces, millimetres) => {
+                // Like arrays, this format holds nothing but triangles.
+                let mut model = formats::Model::new(mesh(name, vertices, faces)?, Format::Off);
+                model.unit = millimetres.and_then(formats::Unit::of);
+                model
             }
             Self::Stored(library, id) => {
                 let library = &library.get().0;
                 library.read(&library.model(ModelId(*id))?)?
             }
             Self::Bytes(bytes) => Reader::default().read_bytes(name, bytes.to_vec())?,
+            Self::Refused { args: (cause,) } => return Err(Raised::input(cause)),
         })
     }
 }
 
-type Arrays<'py> = (Bound<'py, PyByteArray>, Bound<'py, PyByteArray>, Option<&'static str>);
+type Arrays<'py> = (Bound<'py, PyByteArray>, Bound<'py, PyByteArray>, Option<&'static str>, f64);
 
-/// A model's vertices as `f64`, its faces as `u32`, and its unit.
+/// A model's vertices as `f64`, its faces as `u32`, and the name and length of its unit.
 #[pyfunction]
 pub fn read(py: Python<'_>, input: Input) -> Result<Arrays<'_>> {
     let (points, model) = quickly(py, move || {
-        let model = input.read(&input.name(0, 1))?;
+        let model = input.read(&input.name(None))?;
         Ok((model.mesh.points().collect::<Vec<_>>(), model))
     })?;
     let vertices = PyByteArray::new(py, bytemuck::cast_slice(&points));
     let faces = PyByteArray::new(py, bytemuck::cast_slice(model.mesh.triangles()));
-    Ok((vertices, faces, model.unit.map(|unit| unit.name)))
+    Ok((vertices, faces, model.unit.map(|unit| unit.name), model.millimetres()))
 }
 
 /// Converts each array once, straight into what a mesh keeps.

@@ -8,6 +8,7 @@ mod cluster;
 mod codes;
 mod duplicates;
 mod error;
+mod gathering;
 mod input;
 mod job;
 mod library;
@@ -19,6 +20,10 @@ use std::ffi::OsString;
 use std::io::Write;
 
 use pyo3::prelude::*;
+
+/// As in the command. Python's own memory is not affected.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Runs the command line and gives its exit status.
 #[pyfunction]
@@ -38,6 +43,7 @@ mod _native {
         cluster::{Finder, Worker, failed_report, merge_shards, stamps, unread_verdict, verify},
         codes::{code_lengths, describe, distances, score},
         duplicates::{compare, duplicates},
+        gathering::gather,
         input::read,
         job::set_threads,
         library::Library,

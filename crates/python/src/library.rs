@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use rayon::prelude::*;
-use shapeseek::{Address, Mesh, ModelId, Order, Query, Refresh, Stage};
+use shapeseek::{Address, ModelId, Query, Refresh, Stage, formats};
 
-use crate::error::{Result, sift};
+use crate::error::{Batch, Result, sift};
 use crate::input::Input;
 use crate::job::{Progress, Threads, quickly, run};
 use crate::rows::{self, HitRow, ModelRow, RefreshedRow, SkippedRow};
@@ -16,8 +16,6 @@ use crate::settings::{Filter, Options, Search};
 
 /// A batch of searches looks for Ctrl-C, and reports, after this many for each thread.
 const QUERIES_A_THREAD: usize = 32;
-
-type Batch<T> = (Vec<T>, Vec<(usize, PyErr)>);
 
 #[pyclass(frozen, module = "shapeseek._native")]
 pub struct Library(pub shapeseek::Library);
@@ -54,8 +52,8 @@ impl Library {
         })
     }
 
-    fn count(&self, py: Python) -> Result<usize> {
-        self.with(py, |library| Ok(library.browse(&Default::default(), Order::Name, 0..0)?.total))
+    fn count(&self, py: Python) -> Result<u64> {
+        self.with(py, |library| Ok(library.status()?.models))
     }
 
     fn models(&self, py: Python, filter: Filter, parts: bool) -> Result<Vec<ModelRow>> {
@@ -94,6 +92,7 @@ impl Library {
         &self,
         py: Python,
         queries: Vec<Input>,
+        first: Option<usize>,
         search: Search,
         go_on: bool,
         progress: Progress,
@@ -103,9 +102,9 @@ impl Library {
             let (mut outcomes, step) = (Vec::new(), job.counter("searching", queries.len()));
             for chunk in queries.chunks(QUERIES_A_THREAD * rayon::current_num_threads()) {
                 job.check()?;
-                let first = outcomes.len();
+                let done = outcomes.len();
                 let own = |(at, input): (usize, _)| {
-                    Owned::of(input, &library, Input::name(input, first + at, queries.len()))
+                    Owned::of(input, &library, Input::name(input, first.map(|it| it + done + at)))
                 };
                 let owned: Vec<_> = chunk.par_iter().enumerate().map(own).collect();
                 let sound: Vec<_> = owned.iter().flatten().map(Owned::query).collect();
@@ -115,7 +114,7 @@ impl Library {
                         query.map(|_| found.next().expect("each sound query has a result"))??;
                     Ok(hits.into_iter().map(rows::hit).collect())
                 }));
-                if !go_on && outcomes[first..].iter().any(Result::is_err) {
+                if !go_on && outcomes[done..].iter().any(Result::is_err) {
                     break;
                 }
                 step(chunk.len());
@@ -140,7 +139,7 @@ impl Library {
 enum Owned<'a> {
     Address(Address),
     Model(ModelId),
-    Mesh(Mesh),
+    Loaded(Box<formats::Model>),
     Bytes(String, &'a [u8]),
 }
 
@@ -153,7 +152,7 @@ impl<'a> Owned<'a> {
             Input::Bytes(bytes) => Self::Bytes(name, bytes),
             _ => match input.address()? {
                 Some(address) => Self::Address(address),
-                None => Self::Mesh(input.read(&name)?.mesh),
+                None => Self::Loaded(input.read(&name)?.into()),
             },
         })
     }
@@ -162,7 +161,7 @@ impl<'a> Owned<'a> {
         match self {
             Self::Address(address) => address.into(),
             Self::Model(id) => (*id).into(),
-            Self::Mesh(mesh) => mesh.into(),
+            Self::Loaded(model) => Query::Loaded(model),
             Self::Bytes(name, bytes) => Query::Bytes { name, bytes },
         }
     }

@@ -14,6 +14,9 @@ _LOOPBACK = "127.0.0.1"
 _SETTINGS = {
     # A shard whose worker dies is taken apart at once, so Dask need not try it whole again.
     "distributed.scheduler.allowed-failures": 0,
+    # The pages of logs and metrics need no certificate.
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
     # The profiler wakes a hundred times a second, for a dashboard that is off.
     "distributed.worker.profile.enabled": False,
     # It makes each model's buffers go back to the system, to be faulted in again for the next.
@@ -25,6 +28,8 @@ _SETTINGS = {
 def local_cluster(workers: int | None = None) -> Iterator[Client]:
     """Runs a scheduler and one worker process a core, or `workers`, on loopback only.
 
+    Whoever reaches a cluster can run code on it, so only this client has its certificate.
+
     Like `multiprocessing`, it needs a script's work to be under `if __name__ == "__main__":`.
     """
     # With no dashboard there is still an HTTP server for metrics, which would listen everywhere.
@@ -33,6 +38,7 @@ def local_cluster(workers: int | None = None) -> Iterator[Client]:
         dask.config.set(_SETTINGS),
         LocalCluster(
             host=_LOOPBACK,
+            security=True,
             n_workers=workers or CPU_COUNT,
             threads_per_worker=1,
             # An equal share each would fail large models that the machine has room for.

@@ -28,11 +28,13 @@ pub struct Options<'a> {
     /// Whether to find scaled, mirrored, variant and containing models as well as true copies, as
     /// is the default.
     pub relatives: bool,
+    /// Whether to leave out the pairs that the user has dismissed, as is the default.
+    pub dismissals: bool,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { tolerance: Tolerance::Facets, against: None, relatives: true }
+        Self { tolerance: Tolerance::Facets, against: None, relatives: true, dismissals: true }
     }
 }
 
@@ -90,12 +92,12 @@ pub struct Finder {
 impl Finder {
     /// Reads what it needs from the index, and no models.
     pub fn new(library: &Library, options: &Options) -> Result<Self> {
-        let Options { tolerance, against, relatives } = *options;
+        let Options { tolerance, against, relatives, dismissals } = *options;
         if matches!(tolerance, Tolerance::Fixed(distance) if !(0.0..f64::INFINITY).contains(&distance))
         {
             return Err(Error::Invalid("a tolerance is a distance, of 0 or more".into()));
         }
-        let dismissed = library.dismissed()?;
+        let dismissed = if dismissals { library.dismissed()? } else { Vec::new() };
         let (shapes, fixed) = match against {
             None => (shapes(library, None, &dismissed)?, None),
             Some(other) if other.root() == library.root() => {

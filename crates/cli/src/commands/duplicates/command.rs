@@ -80,6 +80,7 @@ pub fn run(arguments: Arguments, context: &Context) -> Result<Outcome> {
         tolerance: arguments.tolerance.get(),
         against: against.as_ref(),
         relatives: !arguments.copies_only && !arguments.spare,
+        ..Options::default()
     };
     let bar = context.progress("Verifying", 0);
     let found = library.duplicates(&options, |done, total| {
