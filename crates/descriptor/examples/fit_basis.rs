@@ -4,6 +4,10 @@
 //!
 //! Each shape comes with a sibling: the same design in other proportions. In each representation the
 //! basis keeps the directions in which shapes differ most, measured against how siblings differ.
+//!
+//! A plain solid has only a few straight edges, so its features swing with where those fall among the
+//! pixels. Slightly stretched solids show which directions swing so, and these count against them too.
+//!
 //! Codes change with the basis, so a new basis needs a new recipe name.
 
 use nalgebra::{DMatrix, DVector};
@@ -12,12 +16,18 @@ use shapeseek_descriptor::SYMMETRIES;
 use shapeseek_descriptor::code::{Basis, Block, Chunk, Irrep, POSE_LEN, Spectrum};
 use shapeseek_descriptor::dbs_plus::{Channel, Features};
 use shapeseek_mesh::Mesh;
-use shapeseek_shapes::Family;
+use shapeseek_mesh::glam::{DAffine3, DVec3};
+use shapeseek_shapes::{Family, primitive};
 
 /// Half are random assemblies, and half are recognisable things.
 const PAIRS: usize = 4000;
 /// How far a sibling's proportions stray.
 const STRAYING: f64 = 0.3;
+/// Pairs of plain solids, the most that a side is stretched between them, and how much their
+/// differences count beside those of siblings.
+const SOLIDS: usize = 1200;
+const STRETCH: f64 = 0.03;
+const STEADINESS: f64 = 5.0;
 /// Added to every direction's variance among siblings, as a share of the total over all directions.
 const RIDGE: f64 = 7e-4;
 /// Each direction is divided by its standard deviation to this power.
@@ -26,13 +36,23 @@ const WHITENING: f64 = 0.35;
 /// One pose's weighted spectrum: a matrix for each representation, with a column for each row of it.
 type Parts = [DMatrix<f32>; 10];
 
+/// What the basis is fitted on.
+struct Samples {
+    shapes: Vec<Parts>,
+    /// How each shape's sibling differs from it.
+    siblings: Vec<Parts>,
+    /// How each plain solid changes when it is stretched.
+    stretches: Vec<Parts>,
+}
+
 fn main() -> std::io::Result<()> {
-    let pairs: Vec<(Parts, Parts)> = (0..PAIRS).into_par_iter().map(shape_and_difference).collect();
-    let sibling_variance: f32 =
-        pairs.iter().flat_map(|pair| &pair.1).map(DMatrix::norm_squared).sum();
+    let (shapes, siblings) = (0..PAIRS).into_par_iter().map(shape_and_sibling).unzip();
+    let stretches = (0..SOLIDS).into_par_iter().map(stretched_solid).collect();
+    let samples = Samples { shapes, siblings, stretches };
+    let sibling_variance: f32 = samples.siblings.iter().flatten().map(DMatrix::norm_squared).sum();
     let ridge = RIDGE * f64::from(sibling_variance) / PAIRS as f64;
     let ranked =
-        Irrep::ALL.into_par_iter().flat_map_iter(|irrep| ranked_chunks(irrep, &pairs, ridge));
+        Irrep::ALL.into_par_iter().flat_map_iter(|irrep| ranked_chunks(irrep, &samples, ridge));
     let mut ranked: Vec<(f64, Chunk)> = ranked.collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
 
@@ -49,25 +69,50 @@ fn main() -> std::io::Result<()> {
     )
 }
 
-/// A shape, and how its sibling differs from it once their axes are matched.
-fn shape_and_difference(index: usize) -> (Parts, Parts) {
+/// A shape, and how its sibling differs from it.
+fn shape_and_sibling(index: usize) -> (Parts, Parts) {
     let known = Family::RECOGNISABLE[index / 2 % Family::RECOGNISABLE.len()];
     let (family, seed) =
         (if index.is_multiple_of(2) { Family::Assembly } else { known }, index as u64);
     let pose = index / 2 / Family::RECOGNISABLE.len();
     let shape = parts(&family.mesh(seed), pose);
-    let sibling = parts(&family.sibling(seed, 1, STRAYING), pose);
+    let difference = difference(&shape, &parts(&family.sibling(seed, 1, STRAYING), pose));
+    (shape, difference)
+}
+
+/// How a block, a cylinder or two blocks with a corner in common change when they are stretched.
+fn stretched_solid(index: usize) -> Parts {
+    let mut random = fastrand::Rng::with_seed(index as u64).fork();
+    let mut three = || DVec3::new(random.f64(), random.f64(), random.f64());
+    let (size, second) = ((three() * -2.5).exp(), (three() * -3.0).exp());
+    let mut stretch = 1.0 + (2.0 * three() - 1.0) * STRETCH;
+    let solid = match index % 3 {
+        0 => primitive::cuboid(size),
+        1 => {
+            stretch.y = stretch.x;
+            primitive::cylinder(size.x, 2.0 * size.y)
+        }
+        _ => {
+            let blocks = [size, second].map(|size| (primitive::cuboid(size), size / 2.0));
+            let placed = blocks.iter().map(|(block, at)| (block, DAffine3::from_translation(*at)));
+            Mesh::joined(placed).expect("blocks have area")
+        }
+    };
+    let stretched = solid.transformed(DAffine3::from_scale(stretch)).expect("it is not flattened");
+    difference(&parts(&solid, index / 3), &parts(&stretched, index / 3))
+}
+
+/// How `other` differs from `shape` once their axes are matched.
+fn difference(shape: &Parts, other: &Parts) -> Parts {
     let differences = (0..SYMMETRIES).map(|symmetry| {
         Irrep::ALL.map(|irrep| {
             let (at, d) = (irrep.index(), irrep.dimension());
-            let moved = &sibling[at] * DMatrix::from_column_slice(d, d, irrep.matrix(symmetry));
+            let moved = &other[at] * DMatrix::from_column_slice(d, d, irrep.matrix(symmetry));
             (moved - &shape[at]) / 2f32.sqrt()
         })
     });
     let size = |parts: &Parts| parts.iter().map(DMatrix::norm_squared).sum::<f32>();
-    let least =
-        differences.min_by(|a, b| size(a).total_cmp(&size(b))).expect("there are symmetries");
-    (shape, least)
+    differences.min_by(|a, b| size(a).total_cmp(&size(b))).expect("there are symmetries")
 }
 
 fn parts(mesh: &Mesh, pose: usize) -> Parts {
@@ -86,19 +131,21 @@ fn weights(irrep: Irrep) -> DVector<f32> {
 }
 
 /// The best directions of one representation, four at a time, each chunk with its variance.
-fn ranked_chunks(irrep: Irrep, pairs: &[(Parts, Parts)], ridge: f64) -> Vec<(f64, Chunk)> {
-    let samples = |pick: fn(&(Parts, Parts)) -> &Parts| {
-        let columns = pairs.iter().flat_map(|pair| pick(pair)[irrep.index()].column_iter());
+fn ranked_chunks(irrep: Irrep, samples: &Samples, ridge: f64) -> Vec<(f64, Chunk)> {
+    let gathered = |all: &Vec<Parts>| {
+        let columns = all.iter().flat_map(|parts| parts[irrep.index()].column_iter());
         DMatrix::from_columns(&columns.collect::<Vec<_>>()).cast::<f64>()
     };
     let covariance =
         |samples: &DMatrix<f64>| samples * samples.transpose() / samples.ncols() as f64;
-    let (shapes, differences) = (samples(|pair| &pair.0), samples(|pair| &pair.1));
+    let [shapes, siblings, stretches] =
+        [&samples.shapes, &samples.siblings, &samples.stretches].map(gathered);
     // Over all symmetries, every other representation averages to zero.
     let mean = shapes.column_mean() * f64::from(irrep.index() == 0);
     let among_shapes = covariance(&shapes) - &mean * mean.transpose();
     let identity = DMatrix::identity(mean.len(), mean.len());
-    let among_siblings = covariance(&differences) + &identity * ridge;
+    let among_siblings =
+        covariance(&siblings) + covariance(&stretches) * STEADINESS + &identity * ridge;
     let root = among_siblings.cholesky().expect("the ridge makes it definite").l();
     let whiten = root.solve_lower_triangular(&identity).expect("the root is invertible");
     let eigen = (&whiten * among_shapes * whiten.transpose()).symmetric_eigen();

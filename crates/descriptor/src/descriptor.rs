@@ -30,7 +30,7 @@ impl Descriptor {
     pub fn recipe(self) -> &'static str {
         match self {
             Self::Dbs => "dbs/1",
-            Self::DbsPlus => "dbs-plus/1",
+            Self::DbsPlus => "dbs-plus/2",
         }
     }
 

@@ -112,6 +112,17 @@ fn a_sixteenth_of_the_faces_still_finds_the_original() {
 }
 
 #[test]
+fn a_plain_block_stays_near_when_its_edges_move_among_the_pixels() {
+    for size in [[40.0, 25.0, 10.0], [60.0, 20.0, 4.0], [30.0, 22.0, 17.0]].map(DVec3::from) {
+        let stretched =
+            |percent: f64| primitive::cuboid(size.with_y(size.y * (1.0 + percent / 100.0)));
+        let gap = |percent| distance(Descriptor::DbsPlus, &stretched(0.0), &stretched(percent));
+        let (slight, large) = ([0.5, 1.0, 2.0, 3.0].map(gap), gap(15.0));
+        assert!(slight.iter().all(|&gap| gap < 0.6 * large), "{slight:?} and {large}");
+    }
+}
+
+#[test]
 fn a_line_is_refused_but_a_hair_is_not() {
     let line = edit::turned(&sheet(&[[0.0, 0.0], [1.0, 0.0], [0.4, 1e-7]]), 1);
     let hair = primitive::cylinder(1e-4, 1.0);
