@@ -42,6 +42,8 @@ impl<'a> Keepers<'a> {
             // The siblings of an archive are its later volumes, which are nothing without it.
             referred_to.insert(if classify(&file) == Kind::Archive { file } else { sibling });
         }
+        let volumes = archives.iter().filter(|(path, _)| is_rar_volume(&library.root().join(path)));
+        referred_to.extend(volumes.map(|(path, _)| path.to_path_buf()));
         archives.retain(|(path, _)| !referred_to.contains(*path));
 
         let mut left: Vec<usize> = shapes.iter().map(|shape| shape.files.len()).collect();
@@ -68,4 +70,13 @@ impl<'a> Keepers<'a> {
             (self.dispensable.contains(&*file.location.file), !self.is_referred_to(file), is_loose)
         });
     }
+}
+
+/// Whether `path` is one of a set, as `a.part2.rar` is, or `a.rar` beside `a.r00`.
+fn is_rar_volume(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.strip_suffix(".rar").is_some_and(|stem| {
+        let is_numbered = stem.rsplit_once(".part").is_some_and(|(_, n)| n.parse::<u32>().is_ok());
+        is_numbered || ["r00", "R00"].iter().any(|next| path.with_extension(next).exists())
+    })
 }

@@ -143,3 +143,14 @@ fn a_smoother_mesh_is_not_spare_beside_a_coarse_one_in_a_richer_format() {
     assert_eq!(found(&shelf.indexed(), None).counts(), [2, 0]);
     assert_eq!(spare(&shelf), ["coarse.stl"]);
 }
+
+#[test]
+fn no_volume_of_a_rar_set_is_spare() {
+    let shelf = Shelf::of(1);
+    // The content tells an archive's format, so the names alone make these a set.
+    for name in ["a.part1.rar", "b.rar", "c.rar"] {
+        shelf.write(name, pack(&[0], &[]));
+    }
+    shelf.write("b.r00", "");
+    assert_eq!(spare(&shelf), ["0.stl", "c.rar"]);
+}
