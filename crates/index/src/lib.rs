@@ -12,7 +12,6 @@ mod compaction;
 mod error;
 mod index;
 mod nearest;
-mod ranking;
 mod segment;
 mod shortlist;
 mod snapshot;
@@ -26,7 +25,6 @@ pub use column::{Column, ColumnSpec};
 pub use error::{Error, Result};
 pub use index::Index;
 pub use nearest::{Neighbour, Thoroughness};
-pub use ranking::{Distances, Ranking, reranked};
 pub use snapshot::Snapshot;
 pub use writer::{Changes, Writer};
 

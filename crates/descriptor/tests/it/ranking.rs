@@ -1,14 +1,15 @@
 //! Re-ranking follows chains of likeness, and is not upset by copies.
 
-use shapeseek_descriptor::rerank::rerank;
+use shapeseek_descriptor::rerank::{self, Pairwise};
 use shapeseek_mesh::glam::Vec2;
 
 const COPY: f32 = 0.01;
 
 fn reranked(points: &[Vec2]) -> Vec<f32> {
-    let matrix: Vec<f32> =
-        points.iter().flat_map(|a| points.iter().map(|b| a.distance(*b))).collect();
-    rerank(&matrix, points.len(), COPY)
+    let plain: Vec<f32> = points.iter().map(|point| point.distance(points[0])).collect();
+    rerank::reranked(&plain, COPY, |order| {
+        Pairwise(move |a: usize, b: usize| points[order[a]].distance(points[order[b]]))
+    })
 }
 
 /// The query and 29 more along one line, then 30 along another beside it.

@@ -13,8 +13,9 @@ use std::{env, fs};
 use rayon::prelude::*;
 use shapeseek::{Describer, Library, Options, Record, Search};
 use shapeseek_descriptor::code::{Basis, POSE_LEN};
+use shapeseek_descriptor::rerank::Ranking;
 use shapeseek_descriptor::{Descriptor, SYMMETRIES};
-use shapeseek_index::{ColumnSpec, Index, Ranking, Thoroughness};
+use shapeseek_index::{ColumnSpec, Index, Thoroughness};
 use shapeseek_mesh::Mesh;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;

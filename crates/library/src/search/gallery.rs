@@ -3,7 +3,7 @@
 //! A *full code* is a model's code, followed under [`Descriptor::Deep`] by its embedding.
 
 use shapeseek_deep::Embedding;
-use shapeseek_index::Ranking;
+use shapeseek_descriptor::rerank::reranked;
 
 use super::lens::Between;
 use crate::descriptor::Columns;
@@ -32,19 +32,14 @@ impl<'a> Gallery<'a> {
         for (distance, &theirs) in distances.iter_mut().zip(&self.embeddings) {
             *distance = embedding::joined(ours, theirs, *distance);
         }
-        if rerank && self.descriptor != Descriptor::Dbs {
-            let mut order: Vec<usize> = (0..distances.len()).collect();
-            order.sort_by(|&a, &b| distances[a].total_cmp(&distances[b]));
-            let sorted =
-                order.iter().map(|&at| (distances[at], self.codes[at], self.embeddings[at]));
-            let (plain, codes, embeddings): (Vec<_>, _, _) = sorted.collect();
-            let between = Between { geometric, codes, embeddings };
-            let ranking = Ranking::new(&plain, &between, geometric.copy_distance());
-            for (candidate, &at) in order.iter().enumerate() {
-                distances[at] = ranking.shown(candidate, plain[candidate]);
-            }
+        if !rerank || self.descriptor == Descriptor::Dbs {
+            return distances;
         }
-        distances
+        reranked(&distances, geometric.copy_distance(), |order| {
+            let (codes, embeddings) =
+                order.iter().map(|&at| (self.codes[at], self.embeddings[at])).unzip();
+            Between { geometric, codes, embeddings }
+        })
     }
 }
 

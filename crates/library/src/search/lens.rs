@@ -1,10 +1,9 @@
 //! The library as one example sees it: how far each shape is, plainly and as shown.
 
 use rustc_hash::FxHashMap;
+use shapeseek_descriptor::rerank::{Distances, Ranking};
 use shapeseek_descriptor::{Descriptor as Geometric, Matcher};
-use shapeseek_index::{
-    Distances, Neighbour, Ranking, Result, ShapeId, ShapeSet, Snapshot, Thoroughness,
-};
+use shapeseek_index::{Neighbour, Result, ShapeId, ShapeSet, Snapshot, Thoroughness};
 
 use super::query::{Described, Subject};
 use crate::descriptor::Columns;

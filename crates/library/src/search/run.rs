@@ -1,7 +1,8 @@
 //! A search from start to end.
 
 use rayon::prelude::*;
-use shapeseek_index::{Ranking, ShapeSet, Snapshot};
+use shapeseek_descriptor::rerank::Ranking;
+use shapeseek_index::{ShapeSet, Snapshot};
 
 use super::lens::{Field, Lens};
 use super::query::{Described, Query, Subject};

@@ -7,6 +7,7 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use shapeseek::Descriptor;
 use shapeseek_deep::{Embedding, Network, Weights};
+use shapeseek_descriptor::rerank::{Pairwise, reranked};
 use shapeseek_eval::methods::{Baseline, Dbs, DbsOptions, Evaluator, Reading};
 use shapeseek_eval::{Matrix, Models};
 
@@ -160,10 +161,8 @@ fn as_searched(
     let within_gallery = separate.map(plain_from);
     let between = within_gallery.as_ref().unwrap_or(&plain);
     models.matrix("Re-ranking", queries.len(), |row| {
-        shapeseek_index::reranked(
-            plain.row(row),
-            |a, b| between.row(a)[b],
-            geometric.copy_distance(),
-        )
+        reranked(plain.row(row), geometric.copy_distance(), |order| {
+            Pairwise(move |a: usize, b: usize| between.row(order[a])[order[b]])
+        })
     })
 }

@@ -9,9 +9,6 @@ use shapeseek_simd::{dispatch, level, simd};
 
 use crate::exp2;
 
-/// How many distinct models around the query take part.
-pub const NEIGHBOURHOOD: usize = 256;
-
 /// With fewer distinct models, neighbours say nothing that the plain distances do not.
 const FEWEST: usize = 30;
 /// A model's own scale is its mean distance to this many neighbours, or to a tenth of a small set.
@@ -31,37 +28,19 @@ const STEPS: usize = 14;
 /// ahead of models that are merely of the same kind.
 const KEPT: f32 = 0.1;
 
-/// The distances to show and sort by, given the plain distances among a query (row 0) and its
-/// nearest: `count` rows of `count`.
-///
-/// Models within `copy_distance` of one another count once. Copies of the query keep their plain
-/// distance, and all others come after them, at no more than theirs.
-pub fn rerank(matrix: &[f32], count: usize, copy_distance: f32) -> Vec<f32> {
-    let plain = &matrix[..count];
-    let (leaders, node_of) = merge_copies(matrix, count, copy_distance);
-    if leaders.len() < FEWEST {
-        return plain.to_vec();
+/// The distances to show and sort by, given the rows of plain distances among a query (row 0) and
+/// its nearest, no two of which are within `copy_distance`. Each lies between that and its plain one.
+pub fn diffused(rows: Vec<Vec<f32>>, copy_distance: f32) -> Vec<f32> {
+    let plain = rows[0][1..].to_vec();
+    if rows.len() < FEWEST {
+        return plain;
     }
-    let among = leaders.iter().map(|&i| leaders.iter().map(|&j| matrix[i * count + j]).collect());
-    let likeness = dispatch!(level(), simd => likeness_to_first(simd, among.collect()));
-    let shown = plain.iter().zip(node_of).map(|(&plain, node)| {
-        let share = KEPT + (1.0 - KEPT) * (1.0 - likeness[node]).max(0.0);
-        plain.min(copy_distance) + (plain - copy_distance).max(0.0) * share
+    let likeness = dispatch!(level(), simd => likeness_to_first(simd, rows));
+    let shown = plain.iter().zip(&likeness[1..]).map(|(plain, likeness)| {
+        let share = KEPT + (1.0 - KEPT) * (1.0 - likeness).max(0.0);
+        copy_distance + (plain - copy_distance) * share
     });
     shown.collect()
-}
-
-/// The first of each group of copies, and the group of every model.
-fn merge_copies(matrix: &[f32], count: usize, copy_distance: f32) -> (Vec<usize>, Vec<usize>) {
-    let mut leaders: Vec<usize> = Vec::new();
-    let node_of = matrix.chunks_exact(count).enumerate().map(|(model, row)| {
-        leaders.iter().position(|&leader| row[leader] <= copy_distance).unwrap_or_else(|| {
-            leaders.push(model);
-            leaders.len() - 1
-        })
-    });
-    let node_of = node_of.collect();
-    (leaders, node_of)
 }
 
 /// Columns that are spread together: few enough to stay in the cache through every step.

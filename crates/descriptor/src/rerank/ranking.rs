@@ -4,7 +4,10 @@
 //! re-ranked. Everything else is placed by its plain distance on a scale that runs through the
 //! neighbourhood's results, so one rising number orders the whole library.
 
-use shapeseek_descriptor::rerank::{NEIGHBOURHOOD, rerank};
+use super::diffusion::diffused;
+
+/// How many distinct models around the query are re-ranked.
+const NEIGHBOURHOOD: usize = 256;
 
 /// A node with this many copies has the rest of them found in one sweep.
 const CROWD: usize = 8;
@@ -38,11 +41,7 @@ impl Ranking {
     pub fn new(plain: &[f32], between: &impl Distances, copy_distance: f32) -> Self {
         let plain = &plain[..plain.len().min(Self::MOST_CANDIDATES)];
         let nodes = Nodes::gather(plain, between, copy_distance);
-        let mut reranked = Vec::new();
-        if !nodes.leaders.is_empty() {
-            reranked = rerank(&nodes.matrix(plain), nodes.leaders.len() + 1, copy_distance);
-            reranked.remove(0);
-        }
+        let mut reranked = diffused(nodes.rows(plain), copy_distance);
         let shown = nodes.of_candidate.iter().zip(plain);
         let shown = shown.map(|(node, &plain)| node.map_or(plain, |node| reranked[node])).collect();
 
@@ -77,17 +76,17 @@ impl Ranking {
 }
 
 /// The distance that a search would show for each of some models, given their plain distances
-/// `to_query` and `between` one another. The query itself may be among them.
-pub fn reranked(
+/// `to_query`. The query itself may be among them. `between` gives their distances to one another,
+/// once they are put in some order.
+pub fn reranked<D: Distances>(
     to_query: &[f32],
-    between: impl Fn(usize, usize) -> f32,
     copy_distance: f32,
+    between: impl FnOnce(Vec<usize>) -> D,
 ) -> Vec<f32> {
     let mut order: Vec<usize> = (0..to_query.len()).collect();
     order.sort_by(|&a, &b| to_query[a].total_cmp(&to_query[b]));
     let plain: Vec<f32> = order.iter().map(|&model| to_query[model]).collect();
-    let ranking =
-        Ranking::new(&plain, &Pairwise(|a, b| between(order[a], order[b])), copy_distance);
+    let ranking = Ranking::new(&plain, &between(order.clone()), copy_distance);
     let mut shown = vec![0.0; order.len()];
     for (candidate, &model) in order.iter().enumerate() {
         shown[model] = ranking.shown(candidate, plain[candidate]);
@@ -95,7 +94,8 @@ pub fn reranked(
     shown
 }
 
-struct Pairwise<F>(F);
+/// Distances that are looked up one pair at a time.
+pub struct Pairwise<F>(pub F);
 
 impl<F: Fn(usize, usize) -> f32> Distances for Pairwise<F> {
     fn matrix(&self, count: usize) -> Vec<f32> {
@@ -161,16 +161,15 @@ impl Nodes {
     }
 
     /// The distances among the query, in row 0, and the nodes.
-    fn matrix(&self, plain: &[f32]) -> Vec<f32> {
-        let n = self.leaders.len() + 1;
-        let mut matrix = vec![0.0; n * n];
+    fn rows(&self, plain: &[f32]) -> Vec<Vec<f32>> {
+        let count = self.leaders.len() + 1;
+        let mut rows = vec![vec![0.0; count]; count];
         for (i, (&leader, earlier)) in (1..).zip(self.leaders.iter().zip(&self.to_earlier)) {
             for (j, &distance) in std::iter::once(&plain[leader]).chain(earlier).enumerate() {
-                matrix[i * n + j] = distance;
-                matrix[j * n + i] = distance;
+                (rows[i][j], rows[j][i]) = (distance, distance);
             }
         }
-        matrix
+        rows
     }
 }
 
@@ -193,7 +192,9 @@ mod tests {
     /// The plain and shown distances from the first point.
     fn ranked(points: &[Point]) -> (Vec<f32>, Vec<f32>) {
         let plain: Vec<f32> = points.iter().map(|point| distance(&points[0], point)).collect();
-        let shown = reranked(&plain, |a, b| distance(&points[a], &points[b]), COPY);
+        let shown = reranked(&plain, COPY, |order| {
+            Pairwise(move |a: usize, b: usize| distance(&points[order[a]], &points[order[b]]))
+        });
         (plain, shown)
     }
 
