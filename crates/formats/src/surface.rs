@@ -9,7 +9,7 @@ use crate::error::{Result, out_of_range};
 use crate::limits::check;
 use crate::parts::Object;
 use crate::polygon::{MOST_CORNERS, Triangulator};
-use crate::text::{Line, Text};
+use crate::text::{Line, Text, append};
 use crate::{Format, Limits, Model};
 
 /// A mesh in the making. Faces may come before the points that they use.
@@ -87,14 +87,15 @@ impl Surface {
         }
     }
 
-    fn extend(&mut self, next: Self) {
+    /// Adds what was read from the next stretch of one file. Indices are left as they are.
+    pub fn append(&mut self, next: Self, to_come: usize) {
         let before = self.triangles.len();
         let moved = |o: Object| Object { first_triangle: o.first_triangle + before, ..o };
         self.objects.extend(next.objects.into_iter().map(moved));
         let before = before as u32;
         self.fans.extend(next.fans.iter().map(|fan| fan.start + before..fan.end + before));
-        self.points.extend(next.points);
-        self.triangles.extend(next.triangles);
+        append(&mut self.points, next.points, to_come);
+        append(&mut self.triangles, next.triangles, to_come);
     }
 
     /// Refuses a face that names a point which is not there.
@@ -112,18 +113,6 @@ impl Surface {
         let first_triangle = self.triangles.len();
         self.objects.pop_if(|last| last.first_triangle == first_triangle);
         self.objects.push(Object { name: String::from_utf8_lossy(name).into(), first_triangle });
-    }
-
-    /// Joins the surfaces read from successive stretches of one file. Indices are left as they are.
-    pub fn concatenate(stretches: Vec<Self>) -> Self {
-        let points: usize = stretches.iter().map(|stretch| stretch.points.len()).sum();
-        let triangles: usize = stretches.iter().map(|stretch| stretch.triangles.len()).sum();
-        let mut stretches = stretches.into_iter();
-        let mut all = stretches.next().unwrap_or_default();
-        all.points.reserve_exact(points - all.points.len());
-        all.triangles.reserve_exact(triangles - all.triangles.len());
-        stretches.for_each(|next| all.extend(next));
-        all
     }
 
     /// Settles how each polygon is cut, now that all points are known.

@@ -23,7 +23,9 @@ pub(crate) fn read(bytes: &[u8], limits: &Limits) -> Result<Model> {
     let may_end = |before: &[u8]| before.len() > 3 && !before[before.len() - 4..].contains(&b'\\');
     let free_forms = AtomicUsize::new(0);
     let read = |stretch, earlier| read_stretch(stretch, earlier, &all_vertices, &free_forms);
-    let mut surface = Surface::concatenate(read_stretches(text, may_end, count_vertices, read)?);
+    let mut surface = Surface::default();
+    let merge = |next, to_come| surface.append(next, to_come);
+    read_stretches(text, may_end, count_vertices, read, merge)?;
     settle_names(&mut surface.objects);
     let lost_faces = free_forms.into_inner();
     if lost_faces > 0 && surface.triangles.is_empty() {

@@ -11,4 +11,4 @@ pub(crate) use cursor::{Text, decoded};
 pub(crate) use line::{Line, find_letter};
 pub(crate) use number::plain_float;
 pub(crate) use records::{read_records, read_run_on};
-pub(crate) use stretches::read_stretches;
+pub(crate) use stretches::{append, read_stretches};

@@ -16,7 +16,8 @@ pub(crate) fn read_records(
     let count = |mut stretch: Text| {
         std::iter::from_fn(|| stretch.skip_to_content().then(|| stretch.rest_of_line())).count()
     };
-    let stretches = read_stretches(
+    let (mut all, mut found) = (Surface::default(), 0);
+    read_stretches(
         text,
         |_| true,
         count,
@@ -33,13 +34,16 @@ pub(crate) fn read_records(
             }
             Ok((surface, record))
         },
+        |(next, records), to_come| {
+            all.append(next, to_come);
+            found = records;
+        },
     )?;
-    let found = stretches.last().map_or(0, |(_, records)| *records);
     if found < total {
         let what = format!("cut short: it claims {total} vertices and faces, but holds {found}");
         return Err(Text { at: text.bytes.trim_ascii_end().len(), ..text }.error(what));
     }
-    Ok(Surface::concatenate(stretches.into_iter().map(|(surface, _)| surface).collect()))
+    Ok(all)
 }
 
 /// Reads `total` records whatever their lines, as both formats allow and few writers do.

@@ -10,16 +10,17 @@ const STRETCH_BYTES: usize = 1 << 20;
 
 /// Reads the rest of `text` in stretches, which end only after lines that `may_end` accepts.
 ///
-/// `read` is told the sum of `count` over the stretches before its own. The result, and which
-/// error is reported, do not depend on the number of threads.
+/// `read` is told the sum of `count` over the stretches before its own. `merge` is given the results
+/// in order, each with how many are to come. The outcome does not depend on the number of threads.
 pub(crate) fn read_stretches<'a, T: Send>(
     text: Text<'a>,
     may_end: impl Fn(&[u8]) -> bool,
     count: impl Fn(Text<'a>) -> usize + Sync,
     read: impl Fn(Text<'a>, usize) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
+    mut merge: impl FnMut(T, usize),
+) -> Result<()> {
     if text.rest().len() < 2 * STRETCH_BYTES || rayon::current_num_threads() == 1 {
-        return Ok(vec![read(text, 0)?]);
+        return read(text, 0).map(|all| merge(all, 0));
     }
     let (mut stretches, mut at) = (Vec::new(), text.at);
     while at < text.bytes.len() {
@@ -31,6 +32,26 @@ pub(crate) fn read_stretches<'a, T: Send>(
     }
     let mut before: Vec<_> = stretches.par_iter().map(|&stretch| count(stretch)).collect();
     before.iter_mut().fold(0, |sum, own| sum + std::mem::replace(own, sum));
-    let results: Vec<_> = stretches.into_par_iter().zip(before).map(|(s, n)| read(s, n)).collect();
-    results.into_iter().collect()
+    let mut to_come = stretches.len();
+    // A few at a time, so that their memory is used again and no second copy of it all is made.
+    let wave = 8 * rayon::current_num_threads();
+    for (stretches, before) in stretches.chunks(wave).zip(before.chunks(wave)) {
+        let results: Vec<_> = stretches.par_iter().zip(before).map(|(&s, &n)| read(s, n)).collect();
+        for result in results {
+            to_come -= 1;
+            merge(result?, to_come);
+        }
+    }
+    Ok(())
+}
+
+/// Adds a stretch's items to `all`, making room at once for as many from each stretch `to_come`.
+pub(crate) fn append<T>(all: &mut Vec<T>, mut next: Vec<T>, to_come: usize) {
+    if all.is_empty() && to_come == 0 {
+        *all = next;
+        return;
+    } else if all.capacity() - all.len() < next.len() {
+        _ = all.try_reserve(next.len() + to_come * (next.len() + next.len() / 8));
+    }
+    all.append(&mut next);
 }

@@ -19,14 +19,14 @@ pub(super) fn read(bytes: &[u8], limits: &Limits) -> Result<Model> {
         let last = before[before.len().saturating_sub(16)..].trim_ascii_end();
         last.last_chunk::<8>().is_some_and(|word| word.eq_ignore_ascii_case(b"endfacet"))
     };
-    let mut stretches = read_stretches(Text::new(bytes), may_end, |_| 0, |s, _| read_facets(s))?;
-    let is_ended = stretches.iter().rev().find_map(|stretch| stretch.1).unwrap_or(true);
-    let mut earlier = 0;
-    for (surface, _) in &mut stretches {
-        surface.triangles.as_flattened_mut().iter_mut().for_each(|index| *index += earlier);
-        earlier += surface.points.len() as u32;
-    }
-    let surface = Surface::concatenate(stretches.into_iter().map(|stretch| stretch.0).collect());
+    let (mut surface, mut is_ended) = (Surface::default(), true);
+    let merge = |(mut next, ends): (Surface, Option<bool>), to_come| {
+        let earlier = surface.points.len() as u32;
+        next.triangles.as_flattened_mut().iter_mut().for_each(|index| *index += earlier);
+        surface.append(next, to_come);
+        is_ended = ends.unwrap_or(is_ended);
+    };
+    read_stretches(Text::new(bytes), may_end, |_| 0, |stretch, _| read_facets(stretch), merge)?;
     if surface.points.is_empty() && !Text::new(bytes.trim_ascii_start()).take(b"solid") {
         return Err(Cause::malformed("not an STL file: it is text without `solid` or facets"));
     }

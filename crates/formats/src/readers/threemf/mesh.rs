@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::error::Result;
 use crate::surface::Surface;
-use crate::text::{Text, plain_float, read_stretches};
+use crate::text::{Text, append, plain_float, read_stretches};
 use crate::xml::{Element, Tag, next_tag};
 
 pub(super) fn read(mesh: &Element) -> Result<Surface> {
@@ -23,7 +23,7 @@ pub(super) fn read(mesh: &Element) -> Result<Surface> {
     Ok(Surface { points, triangles, ..Surface::default() })
 }
 
-fn read_list<T: Send + Clone>(
+fn read_list<T: Send>(
     list: Option<&Element>,
     name: &[u8],
     plain: impl Fn(&mut Text) -> Option<T> + Sync,
@@ -33,7 +33,8 @@ fn read_list<T: Send + Clone>(
     let has_comments =
         std::cell::LazyCell::new(|| memchr::memchr(b'!', list.content.rest()).is_some());
     let may_end = |before: &[u8]| !*has_comments && before.trim_ascii_end().ends_with(b">");
-    let mut stretches = read_stretches(
+    let mut all = Vec::new();
+    read_stretches(
         list.content,
         may_end,
         |_| 0,
@@ -56,8 +57,9 @@ fn read_list<T: Send + Clone>(
                 }
             }
         },
+        |next, to_come| append(&mut all, next, to_come),
     )?;
-    Ok(if stretches.len() == 1 { stretches.remove(0) } else { stretches.concat() })
+    Ok(all)
 }
 
 #[inline(always)]
