@@ -109,7 +109,7 @@ class Library:
 
     def codes(self, models: Iterable[Model | StrPath] | None = None) -> NDArray[np.uint8]:
         """The stored code of each of `models`, one a row. By default, of all of `models()`."""
-        codes = self._native.codes(self._ids(self.models() if models is None else models))
+        codes = self._native.codes(None if models is None else self._ids(models))
         return np.frombuffer(codes, np.uint8).reshape(-1, CODE_LENGTHS[self.descriptor])
 
     def search(self, query: ModelLike, k: int = 10, **options: Unpack[SearchOptions]) -> Hits:

@@ -80,11 +80,13 @@ type Arrays<'py> = (Bound<'py, PyByteArray>, Bound<'py, PyByteArray>, Option<&'s
 /// A model's vertices as `f64`, its faces as `u32`, and the name and length of its unit.
 #[pyfunction]
 pub fn read(py: Python<'_>, input: Input) -> Result<Arrays<'_>> {
-    let (points, model) = quickly(py, move || {
-        let model = input.read(&input.name(None))?;
-        Ok((model.mesh.points().collect::<Vec<_>>(), model))
+    let model = quickly(py, move || input.read(&input.name(None)))?;
+    let points = model.mesh.points();
+    let vertices = PyByteArray::new_with(py, points.len() * size_of::<DVec3>(), |bytes| {
+        let places = bytes.as_chunks_mut::<{ size_of::<DVec3>() }>().0;
+        places.iter_mut().zip(points).for_each(|(place, point)| *place = bytemuck::cast(point));
+        Ok(())
     })?;
-    let vertices = PyByteArray::new(py, bytemuck::cast_slice(&points));
     let faces = PyByteArray::new(py, bytemuck::cast_slice(model.mesh.triangles()));
     Ok((vertices, faces, model.unit.map(|unit| unit.name), model.millimetres()))
 }

@@ -71,10 +71,18 @@ impl Library {
         self.with(py, |library| Ok(rows::skipped(library.skipped()?)))
     }
 
-    fn codes<'py>(&self, py: Python<'py>, ids: Vec<u64>) -> Result<Bound<'py, PyByteArray>> {
+    /// The codes of the models with `ids`, or else of all.
+    fn codes<'py>(
+        &self,
+        py: Python<'py>,
+        ids: Option<Vec<u64>>,
+    ) -> Result<Bound<'py, PyByteArray>> {
         let codes = self.with(py, |library| {
-            let models = ids.into_par_iter().map(|id| library.model(ModelId(id)));
-            Ok(library.full_codes(&models.collect::<shapeseek::Result<Vec<_>>>()?)?)
+            let models = match ids {
+                Some(ids) => ids.into_par_iter().map(|id| library.model(ModelId(id))).collect(),
+                None => library.models(&Default::default()),
+            };
+            Ok(library.full_codes(&models?)?)
         })?;
         Ok(PyByteArray::new(py, &codes))
     }

@@ -1,106 +1,117 @@
 //! Which user is at the other end of a connection. Every user of a machine can reach its loopback.
 //!
-//! Linux lists each socket with its owner. Where there is no such list, a token is used.
+//! Linux tells who owns a socket: see sock_diag(7). Reading `/proc/net/tcp` instead would cost each
+//! connection as much as a search.
 
-use std::fs;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::sync::{Arc, OnceLock};
+use std::io::Read;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
 use axum::extract::connect_info::Connected;
 use axum::serve::IncomingStream;
+use socket2::{Socket, Type};
 use tokio::net::TcpListener;
 
 const ROOT: u32 = 0;
-
-/// The list can skip a row while sockets come and go, so it is read up to this many times.
-const READINGS: usize = 3;
+const SOCK_DIAG_BY_FAMILY: u16 = 20;
 
 /// The client of one connection.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Caller {
-    address: SocketAddr,
-    is_owner: Arc<OnceLock<bool>>,
+    /// Whether it is the user who runs the server, or root, who can read the files anyway.
+    pub is_owner: bool,
 }
 
 impl Connected<IncomingStream<'_, TcpListener>> for Caller {
     fn connect_info(stream: IncomingStream<'_, TcpListener>) -> Self {
         // Otherwise the tail of an answer may wait 40 ms for more to follow it.
         let _ = stream.io().set_nodelay(true);
-        Self { address: *stream.remote_addr(), is_owner: Arc::default() }
+        let is_owner = stream.io().local_addr().is_ok_and(|server| {
+            let user = owner(*stream.remote_addr(), Some(server));
+            user.is_some() && (user == Some(ROOT) || user == owner(server, None))
+        });
+        Self { is_owner }
     }
 }
 
-impl Caller {
-    /// Whether it is the user who listens at `server`, or root, who can read the files anyway.
-    pub fn owns(&self, server: SocketAddr) -> bool {
-        *self.is_owner.get_or_init(|| {
-            let mut verdicts = tables(server).filter_map(|it| owns(&it, self.address, server));
-            verdicts.next().unwrap_or(false)
-        })
-    }
-}
-
-/// Whether callers of `server` can be told apart.
+/// Whether the system tells who calls `server`.
 pub(crate) fn can_tell(server: SocketAddr) -> bool {
-    tables(server).any(|table| owner(&table, server, None).is_some())
+    owner(server, None).is_some()
 }
 
-/// Java, for one, calls IPv4 addresses from IPv6 sockets, so both lists may be needed.
-fn tables(server: SocketAddr) -> impl Iterator<Item = String> {
-    let read = |name| fs::read_to_string(name).unwrap_or_default();
-    (0..READINGS).map(move |reading| match reading == 0 && server.is_ipv4() {
-        true => read("/proc/net/tcp"),
-        false => read("/proc/net/tcp") + &read("/proc/net/tcp6"),
-    })
+/// The user of the TCP socket at `local` that is connected to `remote`, or else is listening.
+fn owner(local: SocketAddr, remote: Option<SocketAddr>) -> Option<u32> {
+    const AF_NETLINK: i32 = 16;
+    const NETLINK_SOCK_DIAG: i32 = 4;
+    if !cfg!(target_os = "linux") {
+        return None;
+    }
+    let remote = remote.unwrap_or((Ipv6Addr::UNSPECIFIED, 0).into());
+    let kernel =
+        Socket::new(AF_NETLINK.into(), Type::DGRAM, Some(NETLINK_SOCK_DIAG.into())).ok()?;
+    kernel.send(&question(local, remote)).ok()?;
+    let mut answer = [0; 512];
+    let length = (&kernel).read(&mut answer).ok()?;
+
+    // The `nlmsghdr`, and an `inet_diag_msg` that ends in the user and the inode.
+    let answer = answer[..length].first_chunk::<88>()?;
+    let [.., user, inode] = answer.as_chunks::<4>().0 else { return None };
+    // Lacking a connection, the kernel offers a listener. A closed socket is listed as root's.
+    let is_found = answer[4..6] == SOCK_DIAG_BY_FAMILY.to_ne_bytes()
+        && answer[22..24] == remote.port().to_be_bytes()
+        && *inode != [0; 4];
+    is_found.then(|| u32::from_ne_bytes(*user))
 }
 
-fn owns(table: &str, caller: SocketAddr, server: SocketAddr) -> Option<bool> {
-    let user = owner(table, caller, Some(server))?;
-    Some(user == ROOT || user == owner(table, server, None)?)
-}
-
-/// The user of the socket at `local` that is connected to `remote`, or else is listening.
-fn owner(table: &str, local: SocketAddr, remote: Option<SocketAddr>) -> Option<u32> {
-    table.lines().find_map(|line| {
-        let fields: Vec<_> = line.split_whitespace().collect();
-        let &[_, ours, theirs, _, _, _, _, user, _, inode, ..] = &fields[..] else { return None };
-        let theirs = Some(address(theirs)?).filter(|address| address.port() != 0);
-        // A socket that has been closed has no inode, and is listed as root's.
-        (address(ours)? == local && theirs == remote && inode != "0").then(|| user.parse().ok())?
-    })
-}
-
-/// An address is printed as 32-bit words in the machine's byte order, then a colon and the port.
-fn address(text: &str) -> Option<SocketAddr> {
-    let (words, port) = text.split_once(':')?;
-    let word = |at: usize| u32::from_str_radix(words.get(8 * at..8 * at + 8)?, 16).ok();
-    let bytes: Vec<u8> = (0..4).map_while(word).flat_map(u32::to_ne_bytes).collect();
-    let ip: IpAddr = match <[u8; 4]>::try_from(&bytes[..]) {
-        Ok(bytes) => Ipv4Addr::from(bytes).into(),
-        Err(_) => Ipv6Addr::from(<[u8; 16]>::try_from(bytes).ok()?).to_canonical(),
+/// An `nlmsghdr` and an `inet_diag_req_v2` that ask about one socket.
+fn question(local: SocketAddr, remote: SocketAddr) -> Vec<u8> {
+    const NLM_F_REQUEST: u16 = 1;
+    const AF_INET: u8 = 2;
+    const AF_INET6: u8 = 10;
+    const IPPROTO_TCP: u8 = 6;
+    let octets = |address: SocketAddr| match address.ip() {
+        IpAddr::V4(ip) => (u128::from(ip.to_bits()) << 96).to_be_bytes(),
+        IpAddr::V6(ip) => ip.octets(),
     };
-    Some(SocketAddr::new(ip, u16::from_str_radix(port, 16).ok()?))
+    let (no_sequence, any_state, any_interface, no_cookie) = ([0; 8], [0xff; 4], [0; 4], [0xff; 8]);
+    let fields: [&[u8]; _] = [
+        &72u32.to_ne_bytes(),
+        &SOCK_DIAG_BY_FAMILY.to_ne_bytes(),
+        &NLM_F_REQUEST.to_ne_bytes(),
+        &no_sequence,
+        &[if local.is_ipv4() { AF_INET } else { AF_INET6 }, IPPROTO_TCP, 0, 0],
+        &any_state,
+        &local.port().to_be_bytes(),
+        &remote.port().to_be_bytes(),
+        &octets(local),
+        &octets(remote),
+        &any_interface,
+        &no_cookie,
+    ];
+    fields.concat()
 }
 
-#[cfg(all(test, target_endian = "little"))]
+#[cfg(all(test, target_os = "linux"))]
 mod tests {
+    use std::net::{TcpListener, TcpStream};
+    use std::os::unix::fs::{MetadataExt, fchown};
+
     use super::*;
 
-    const TABLE: &str = "
-        sl local_address rem_address st tx_queue rx_queue tr tm->when retrnsmt uid timeout inode
-        0: 0100007F:1D09 0100007F:0002 01 0:0 0:0 0 1000 0 70
-        1: 0100007F:1D09 00000000:0000 0A 0:0 0:0 0 1000 0 71
-        2: 0100007F:0001 0100007F:1D09 01 0:0 0:0 0 1000 0 72
-        3: 0100007F:0002 0100007F:0050 01 0:0 0:0 0 1000 0 73
-        4: 0100007F:0002 0100007F:1D09 01 0:0 0:0 0 1001 0 74
-        5: 0100007F:0003 0100007F:1D09 01 0:0 0:0 0    0 0 75
-        6: 0100007F:0004 0100007F:1D09 05 0:0 0:0 0    0 0 0
-        7: 0000000000000000FFFF00000100007F:0005 0000000000000000FFFF00000100007F:1D09 01 0:0 0:0 0 1000 0 76";
-
     #[test]
-    fn only_the_owner_and_root_pass() {
-        let at = |port| SocketAddr::from((Ipv4Addr::LOCALHOST, port));
-        let verdicts = [1, 2, 3, 4, 5, 6].map(|port| owns(TABLE, at(port), at(7433)));
-        assert_eq!(verdicts, [Some(true), Some(false), Some(true), None, Some(true), None]);
+    fn a_socket_has_its_owner_until_it_is_closed() {
+        let we = tempfile::tempfile().unwrap().metadata().unwrap().uid();
+        for listener in ["127.0.0.1:0", "[::1]:0"].into_iter().flat_map(TcpListener::bind) {
+            let server = listener.local_addr().unwrap();
+            let client = TcpStream::connect(server).unwrap();
+            let caller = client.local_addr().unwrap();
+            assert_eq!([owner(server, None), owner(caller, Some(server))], [Some(we); 2]);
+            assert_eq!(owner(server, Some((server.ip(), 1).into())), None);
+            // Only root can give a socket away.
+            if fchown(&client, Some(4321), None).is_ok() {
+                assert_eq!(owner(caller, Some(server)), Some(4321));
+            }
+            drop(client);
+            assert_eq!(owner(caller, Some(server)), None);
+        }
     }
 }

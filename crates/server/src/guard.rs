@@ -4,7 +4,7 @@
 //! it. So a request must come from this app's own pages or from no page at all, and must either
 //! carry the token, or name loopback as its host and come from the user who runs the server.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::{ConnectInfo, Query, Request, State};
@@ -33,7 +33,6 @@ const COOKIE_SECONDS: u32 = 30 * 24 * 3600;
 
 pub(crate) struct Guard {
     token: Option<Token>,
-    address: SocketAddr,
     /// Browsers send a cookie to every port of a host, so its name tells servers apart.
     cookie_name: String,
 }
@@ -49,7 +48,7 @@ pub(crate) async fn layer(
     request: Request,
     next: Next,
 ) -> Response {
-    let mut response = match guard.intercept(&request, &caller) {
+    let mut response = match guard.intercept(&request, caller) {
         Ok(None) => next.run(request).await,
         Ok(Some(welcome)) => welcome,
         Err(refusal) => refusal.into_response(),
@@ -63,12 +62,12 @@ pub(crate) async fn layer(
 }
 
 impl Guard {
-    pub fn new(token: Option<Token>, address: SocketAddr) -> Self {
-        Self { token, address, cookie_name: format!("shapeseek-{}", address.port()) }
+    pub fn new(token: Option<Token>, port: u16) -> Self {
+        Self { token, cookie_name: format!("shapeseek-{port}") }
     }
 
     /// Refuses a request, answers it, or lets it through.
-    fn intercept(&self, request: &Request, caller: &Caller) -> Result<Option<Response>> {
+    fn intercept(&self, request: &Request, caller: Caller) -> Result<Option<Response>> {
         let forbidden = |cause| Err(Refusal::new(StatusCode::FORBIDDEN, cause));
         if comes_from_another_site(request) {
             return forbidden("requests from other sites are not allowed");
@@ -77,7 +76,7 @@ impl Guard {
             if !names_loopback(text(request.headers(), "host")) {
                 return forbidden("without a token, the host must be localhost or 127.0.0.1");
             }
-            return match caller.owns(self.address) {
+            return match caller.is_owner {
                 true => Ok(None),
                 false => forbidden("only the user who started the server is served; see --token"),
             };

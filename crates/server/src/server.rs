@@ -64,7 +64,7 @@ impl Server {
     /// Serves for as long as the program runs.
     pub fn run(self) -> io::Result<()> {
         let app = App::start(self.library, &self.settings);
-        let guard = Arc::new(Guard::new(self.settings.token, self.address));
+        let guard = Arc::new(Guard::new(self.settings.token, self.address.port()));
         let router = api::router(app)
             .merge(assets::router())
             .layer(axum::middleware::from_fn_with_state(guard, guard::layer));

@@ -32,6 +32,22 @@ fn other_hosts_and_sites_are_refused() {
     assert!(site.get("/").header("content-security-policy").starts_with("default-src 'self'"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn another_user_of_the_machine_is_refused() {
+    let site = site(Settings::default());
+    let server: std::net::SocketAddr = site.origin.trim_start_matches("http://").parse().unwrap();
+    let socket = socket2::Socket::new(socket2::Domain::IPV4, socket2::Type::STREAM, None).unwrap();
+    if std::os::unix::fs::fchown(&socket, Some(4321), None).is_err() {
+        return eprintln!("skipped: only root can give a socket to another user");
+    }
+    socket.connect(&server.into()).unwrap();
+    let (mut stream, mut answer) = (TcpStream::from(socket), String::new());
+    stream.write_all(b"GET /api/status HTTP/1.0\r\nHost: localhost\r\n\r\n").unwrap();
+    stream.read_to_string(&mut answer).unwrap();
+    assert!(answer.contains(" 403 ") && answer.contains("only the user"), "{answer}");
+}
+
 #[test]
 fn a_token_is_needed_for_everything_and_moves_to_a_cookie() {
     let site = site(Settings { token: TOKEN.parse().ok(), ..Settings::default() });
