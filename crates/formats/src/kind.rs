@@ -130,7 +130,8 @@ impl Kind {
         if is_any(extension, COMPRESSIONS) {
             (stem, extension) = split_extension(stem);
         }
-        if is_any(extension, ARCHIVES) {
+        let is_rar_volume = matches!(extension, [b'r' | b'R', b'0'..=b'9', b'0'..=b'9']);
+        if is_rar_volume || is_any(extension, ARCHIVES) {
             return Self::Archive;
         } else if whole.is_some() {
             return Self::Other;

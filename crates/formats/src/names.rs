@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 /// Spells control characters, and bytes that are not UTF-8, as `\xNN`.
 pub(crate) fn escape(name: &[u8]) -> String {
@@ -39,6 +40,11 @@ pub(crate) fn unescape(mut text: &[u8]) -> Vec<u8> {
 fn escaped_byte(text: &[u8]) -> Option<u8> {
     let [b'\\', b'x', high, low, ..] = *text else { return None };
     Some((char::from(high).to_digit(16)? * 16 + char::from(low).to_digit(16)?) as u8)
+}
+
+/// What the spellings of a name have in common, where Windows or macOS takes them for one file.
+pub(crate) fn folded(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfd().collect() }
 }
 
 /// Hands out names, numbering those that it has handed out before.

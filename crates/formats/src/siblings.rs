@@ -1,6 +1,7 @@
 //! The files that a model refers to.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,7 +10,7 @@ use crate::address::path_from_bytes;
 use crate::archive::Shelf;
 use crate::bytes::Bytes;
 use crate::error::{Cause, Result};
-use crate::names::{escape, unescape};
+use crate::names::{escape, folded, unescape};
 
 /// Where a model lies, and so where its references are looked up.
 pub(crate) enum Home {
@@ -108,15 +109,18 @@ fn folder_of(model: &Path) -> &Path {
     model.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Files made on Windows or macOS often spell their references in another case.
+/// Files made on Windows or macOS often spell their references in another case or Unicode form.
 fn path_beside(model: &Path, reference: &[u8]) -> PathBuf {
-    let path = folder_of(model).join(path_from_bytes(reference.to_owned()));
-    let in_another_case = || {
-        let (name, entries) = (path.file_name()?, path.parent()?.read_dir().ok()?);
-        let paths = entries.flatten().filter(|entry| entry.file_name().eq_ignore_ascii_case(name));
-        paths.map(|entry| entry.path()).min()
-    };
-    if path.exists() { path } else { in_another_case().unwrap_or(path) }
+    let (folder, reference) = (folder_of(model), path_from_bytes(reference.to_owned()));
+    let key = |name: &OsStr| folded(&escape(name.as_encoded_bytes()));
+    reference.iter().fold(folder.to_owned(), |folder, name| {
+        let respelt = || {
+            let (wanted, entries) = (key(name), folder.read_dir().ok()?.flatten());
+            entries.filter(|entry| key(&entry.file_name()) == wanted).map(|e| e.path()).min()
+        };
+        let path = folder.join(name);
+        if path.exists() { path } else { respelt().unwrap_or(path) }
+    })
 }
 
 fn member_beside(model: &str, reference: &[u8]) -> Option<Vec<u8>> {

@@ -49,7 +49,8 @@ impl Archive {
         let is_spanned = || input.path().is_some_and(|path| path.with_extension("z01").exists());
         Ok(match (&start[..], Compression::of(&start)) {
             _ if tar::is_header(&start) => Some(Self::Tar(input, None)),
-            ([b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..], _) => {
+            ([b'P', b'K', 3, 4, ..], _) => Some(Self::Zip(Zip::open_whole(input)?)),
+            ([b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..], _) => {
                 Some(Self::Zip(Zip::open(input)?))
             }
             _ if start.starts_with(seven_zip::MAGIC) => Some(Self::SevenZip(input)),
@@ -57,9 +58,9 @@ impl Archive {
             (_, Some(compression)) => {
                 tar::is_in(&input, compression)?.then_some(Self::Tar(input, Some(compression)))
             }
+            _ if named == Kind::Archive && is_spanned() => return Err(split()),
             // A zip is found from its end, and anything may stand before it.
-            _ if named == Kind::Archive => match Zip::open(input.clone()) {
-                Err(Cause::Malformed { .. }) if is_spanned() => return Err(split()),
+            _ if named == Kind::Archive => match Zip::open(input) {
                 Err(Cause::Malformed { .. }) => None,
                 zip => Some(Self::Zip(zip?)),
             },

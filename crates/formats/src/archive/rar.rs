@@ -111,27 +111,35 @@ impl Later<'_> {
     }
 
     fn missing(&self) -> Cause {
-        match self.path.as_deref().and_then(volume_number) {
+        match self.path {
             Some(_) => Cause::Lacking("it goes on in a volume that is missing".to_owned()),
             None => split(),
         }
     }
 }
 
-/// The digits in a name like `pack.part01.rar`.
-fn volume_number(path: &Path) -> Option<&str> {
-    let part = Path::new(path.file_stem()?).extension()?.to_str()?;
-    part.strip_prefix("part").filter(|digits| digits.parse::<u32>().is_ok())
-}
-
 /// The volume `step` places on from the one at `path`, if it is there.
+///
+/// They are named `pack.part1.rar`, `pack.part2.rar`, or else `pack.rar`, `pack.r00`, `pack.r01`.
 fn volume_beside(path: &Path, step: i32) -> Option<PathBuf> {
-    let digits = volume_number(path)?;
-    let number = digits.parse::<u32>().ok()?.checked_add_signed(step)?;
-    let part = format!("part{number:00$}", digits.len());
-    let other =
-        path.with_extension("").with_extension(part).with_added_extension(path.extension()?);
-    other.is_file().then_some(other)
+    let (stem, extension) = (path.with_extension(""), path.extension()?.to_str()?);
+    let stepped = |digits: &str| digits.parse::<u32>().ok()?.checked_add_signed(step);
+    let by_part = || {
+        let (word, digits) = stem.extension()?.to_str()?.split_at_checked("part".len())?;
+        let part = format!("{word}{:01$}", stepped(digits)?, digits.len());
+        let other = stem.with_extension(part).with_added_extension(extension);
+        word.eq_ignore_ascii_case("part").then_some(other)
+    };
+    let by_extension = || {
+        let (letter, digits) =
+            extension.split_at_checked(1).filter(|e| matches!(e.0, "r" | "R"))?;
+        Some(path.with_extension(match (digits, step) {
+            ("ar" | "AR", 1) => format!("{letter}00"),
+            ("00", -1) => if letter == "r" { "rar" } else { "RAR" }.to_owned(),
+            _ => format!("{letter}{:02}", stepped(digits)?),
+        }))
+    };
+    [by_part(), by_extension()].into_iter().flatten().find(|other| other.is_file())
 }
 
 fn options(allowance: &Allowance) -> ArchiveReadOptions<'static> {

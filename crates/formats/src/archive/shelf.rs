@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -11,6 +11,7 @@ use super::naming::{for_each_named, printed_name};
 use crate::allowance::Allowance;
 use crate::bytes::Bytes;
 use crate::error::Result;
+use crate::names::folded;
 
 /// How much is kept of the like files before, and after, the one that was asked for.
 const BYTES_BEHIND: u64 = 64 << 20;
@@ -22,35 +23,39 @@ pub(crate) struct Shelf {
     /// That of the file on disk.
     pub allowance: Arc<Allowance>,
     kept: Mutex<Kept>,
+    /// A zip needs only these, since any of its files can be read at once.
+    positions: OnceLock<FxHashMap<String, usize>>,
 }
 
 #[derive(Default)]
 struct Kept {
     files: FxHashMap<String, Arc<Bytes>>,
-    /// Every name, under its lower case, once a pass has reached the end.
+    /// Every name, under its folded form, once a pass has reached the end.
     names: Option<FxHashMap<String, Vec<String>>>,
     passes: usize,
 }
 
 impl Shelf {
     pub(super) fn new(archive: Archive, allowance: Arc<Allowance>) -> Self {
-        Self { archive, allowance, kept: Mutex::default() }
+        Self { archive, allowance, kept: Mutex::default(), positions: OnceLock::new() }
     }
 
-    /// The file called `name`, or failing that one called so in another case.
+    /// The file called `name`, or failing that one called so in another case or Unicode form.
     pub fn fetch(&self, name: &[u8]) -> Result<Option<Arc<Bytes>>> {
+        let name = printed_name(name);
         if let Archive::Zip(zip) = &self.archive {
-            let read = |index| zip.read(index, &self.fresh_allowance()).map(Arc::new);
-            return zip.position(name).map(read).transpose();
+            let positions = self.positions.get_or_init(|| zip.positions());
+            let read = |&index| zip.read(index, &self.fresh_allowance()).map(Arc::new);
+            let position = positions.get(&name).or_else(|| positions.get(&folded(&name)));
+            return position.map(read).transpose();
         }
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        let name = printed_name(name);
         if kept.names.is_none()
             && let Some(bytes) = self.get(&name, &mut kept)?
         {
             return Ok(Some(bytes));
         }
-        let alike = kept.names.as_ref().and_then(|names| names.get(&name.to_ascii_lowercase()));
+        let alike = kept.names.as_ref().and_then(|names| names.get(&folded(&name)));
         match alike.and_then(|alike| alike.iter().find(|&one| *one == name).or(alike.first())) {
             Some(stored) => self.get(&stored.clone(), &mut kept),
             None => Ok(None),
@@ -81,7 +86,7 @@ impl Shelf {
                 names = None;
                 return ControlFlow::Break(());
             } else if let Some(names) = &mut names {
-                names.entry(name.to_ascii_lowercase()).or_default().push(name.to_owned());
+                names.entry(folded(name)).or_default().push(name.to_owned());
             }
             if name == wanted {
                 found = Some(entry.read().map(Arc::new));

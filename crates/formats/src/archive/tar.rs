@@ -10,13 +10,24 @@ use crate::error::Result;
 pub(super) const BLOCK: usize = 512;
 
 pub(super) fn is_header(start: &[u8]) -> bool {
-    matches!(start.get(257..263), Some(b"ustar\0" | b"ustar "))
+    matches!(start.get(257..263), Some(b"ustar\0" | b"ustar ")) || is_old_header(start)
+}
+
+/// The oldest kind has no signature, only a checksum.
+fn is_old_header(start: &[u8]) -> bool {
+    start.get(..BLOCK).filter(|block| block.contains(&0)).is_some_and(|block| {
+        let mut header = tar::Header::from_byte_slice(block).clone();
+        header.cksum().is_ok_and(|stated| {
+            header.set_cksum();
+            header.cksum().is_ok_and(|found| found == stated)
+        })
+    })
 }
 
 /// Whether `input` unpacks to a tar archive.
 pub(super) fn is_in(input: &Input, compression: Compression) -> Result<bool> {
     let mut start = Vec::with_capacity(BLOCK);
-    compression.decoder(input.clone())?.take(BLOCK as u64).read_to_end(&mut start)?;
+    compression.decoder(input.clone()).take(BLOCK as u64).read_to_end(&mut start)?;
     Ok(is_header(&start))
 }
 
@@ -30,7 +41,7 @@ pub(super) fn for_each(
         return visit_all(tar::Archive::new(input.clone()).entries_with_seek()?, allowance, visit);
     };
     // Long names are unpacked before any size is known, so the stream itself is capped too.
-    let stream = compression.decoder(input.clone())?.take(allowance.bytes_left());
+    let stream = compression.decoder(input.clone()).take(allowance.bytes_left());
     visit_all(tar::Archive::new(stream).entries()?, allowance, visit)
 }
 

@@ -1,13 +1,16 @@
 //! Zip archives, which 3MF packages are too.
 
+use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::Input;
 use super::container::{Entry, Unpack, Visit, encrypted, split};
+use super::naming::printed_name;
 use crate::allowance::{Allowance, read_entry};
 use crate::bytes::Bytes;
 use crate::error::{Cause, Result};
+use crate::names::folded;
 use crate::{Format, Kind};
 
 #[derive(Clone)]
@@ -19,6 +22,15 @@ pub(crate) struct Zip {
 impl Zip {
     pub fn open(input: Input) -> Result<Self> {
         Ok(Self { size: input.size(), archive: ZipArchive::new(input)? })
+    }
+
+    /// Opens a zip that is known to start at the start of `input`.
+    ///
+    /// If it is cut short, the last list of files to be found may be that of a zip stored in it.
+    pub fn open_whole(input: Input) -> Result<Self> {
+        let zip = Self::open(input)?;
+        // Some archivers let offsets wrap around at 4 GiB.
+        if zip.archive.offset() as u32 == 0 { Ok(zip) } else { Err(unfinished()) }
     }
 
     /// A package may keep its model anywhere, so a file `named` 3MF needs only its relationships.
@@ -36,6 +48,12 @@ impl Zip {
         self.archive.file_names_raw().any(is_in)
     }
 
+    pub fn has_extension(&self, extension: &str) -> bool {
+        let last =
+            |name: &[u8]| name.rsplit(|&byte| byte == b'.').next() == Some(extension.as_bytes());
+        self.archive.file_names_raw().any(last)
+    }
+
     /// The number of the entry called `name`, or failing that of one called so in another case.
     pub fn position(&self, name: &[u8]) -> Option<usize> {
         let fold = |byte: &u8| if *byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() };
@@ -45,6 +63,17 @@ impl Zip {
         self.archive
             .index_for_name_raw(name)
             .or_else(|| self.archive.file_names_raw().position(is_it))
+    }
+
+    /// The number of each entry under its printed name, and under the folded form of that.
+    pub(super) fn positions(&self) -> FxHashMap<String, usize> {
+        let names = self.archive.file_names().zip(0..);
+        let names = names.filter_map(|(name, at)| Some((printed_name(name.ok()?.as_bytes()), at)));
+        let names: Vec<_> = names.collect();
+        let mut positions: FxHashMap<_, _> =
+            names.iter().rev().map(|(name, at)| (folded(name), *at)).collect();
+        positions.extend(names);
+        positions
     }
 
     pub fn read(&self, index: usize, allowance: &Allowance) -> Result<Bytes> {
@@ -67,10 +96,8 @@ impl Zip {
             if !entry.is_file() {
                 continue;
             }
-            let name = match str::from_utf8(entry.name_raw()) {
-                Ok(name) => name.to_owned(),
-                Err(_) => entry.name()?.into_owned(),
-            };
+            // What is not UTF-8 is taken as code page 437, which gives each byte a character.
+            let name = entry.name()?;
             let (name, size) = (name.as_bytes(), entry.size());
             if visit(Entry { name, size, take: &mut || self.take(index, allowance) }).is_break() {
                 break;
@@ -80,6 +107,10 @@ impl Zip {
     }
 }
 
+fn unfinished() -> Cause {
+    Cause::damaged("the zip does not end with its list of files, as in an unfinished download")
+}
+
 impl From<ZipError> for Cause {
     fn from(error: ZipError) -> Self {
         match error {
@@ -87,9 +118,7 @@ impl From<ZipError> for Cause {
                 Self::Unsupported(error.to_string())
             }
             ZipError::Io(error) => error.into(),
-            ZipError::InvalidArchive(why) if why.contains("EOCD") => {
-                Self::damaged("the zip's list of files is missing from its end")
-            }
+            ZipError::InvalidArchive(why) if why.contains("EOCD") => unfinished(),
             ZipError::InvalidArchive(why) => Self::damaged(why),
             ZipError::UnsupportedArchive(why) if why.contains("disk") => split(),
             other => Self::Unsupported(other.to_string()),

@@ -1,9 +1,11 @@
 //! Walking archives, and the limits on them.
 
+use std::io::Write;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use shapeseek_formats::{Address, Kind, Limits, Member, Reader, classify};
+use zip::CompressionMethod::Stored;
 
 use crate::support::*;
 
@@ -69,6 +71,50 @@ fn rarer_ways_of_packing_are_read() {
 }
 
 #[test]
+fn a_tar_with_no_signature_is_read() {
+    let (mut tar, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_old());
+    header.set_size(obj().len() as u64);
+    tar.append_data(&mut header, "a.obj", obj().as_bytes()).unwrap();
+    let bytes = tar.into_inner().unwrap();
+    assert_eq!(listing_of("a.tgz", gzipped(&bytes)), ["!a.obj: 22"]);
+    assert_eq!(listing_of("a.tar", bytes), ["!a.obj: 22"]);
+}
+
+#[test]
+fn every_frame_of_a_zstandard_file_is_read() {
+    let level = ruzstd::encoding::CompressionLevel::Fastest;
+    let skipped = [0x50, 0x2A, 0x4D, 0x18, 2, 0, 0, 0, 7, 7];
+    let frame = |line: &str| ruzstd::encoding::compress_to_vec(line.as_bytes(), level);
+    let frames: Vec<_> = obj().split_inclusive('\n').map(frame).collect();
+    assert_box(&read("a.obj.zst", frames.concat()));
+    assert_box(&read("a.obj.zst", [&skipped[..], &frames.join(&skipped[..])].concat()));
+    assert_refused("a.obj.zst", frames.concat().split_last().unwrap().1, "cut short");
+}
+
+#[test]
+fn an_unfinished_zip_is_not_taken_for_a_zip_inside_it() {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let stored = zip::write::SimpleFileOptions::default().compression_method(Stored);
+    for name in ["a.3mf", "b.3mf"] {
+        zip.start_file(name, stored).unwrap();
+        zip.write_all(&crate::threemf::plain_box()).unwrap();
+    }
+    let whole = zip.finish().unwrap().into_inner();
+    for length in [100, whole.len() * 2 / 3] {
+        let lines = listing_of("a.zip", whole[..length].to_vec());
+        assert!(lines.len() == 1 && lines[0].ends_with("unfinished download"), "{lines:?}");
+    }
+}
+
+#[test]
+fn the_last_volume_of_a_spanned_zip_says_that_it_is_split() {
+    let (whole, folder) = (zipped(&[("a.obj", obj().as_bytes())]), Folder::new());
+    folder.write("a.z01", &whole[..50]);
+    let lines = listing(&Reader::default(), &folder.write("a.zip", &whole[50..]));
+    assert_eq!(lines, [": it is split over several volumes: unpack them"]);
+}
+
+#[test]
 fn numbered_volumes_are_one_archive() {
     let (whole, folder) = (std::fs::read(fixture("boxes.7z")).unwrap(), Folder::new());
     let write = |(n, piece)| folder.write(format!("a.7z.{:03}", n + 1), piece);
@@ -82,6 +128,11 @@ fn numbered_volumes_are_one_archive() {
     std::fs::remove_file(&volumes[2]).unwrap();
     let error = Reader::default().walk(&volumes[0], |_| ControlFlow::Continue(())).unwrap_err();
     assert!(error.cause.is_passing() && error.to_string().ends_with("volumes may be missing"));
+
+    let solid = std::fs::read(fixture("boxes-solid.rar")).unwrap();
+    folder.write("a.rar.002", &solid[100..]);
+    let first = folder.write("a.rar.001", &solid[..100]);
+    assert_eq!(listing(&Reader::default(), &first), ["!a/box.obj: 22", "!twice.obj: 88"]);
 }
 
 /// A RAR 5 volume of stored pieces: a name, the whole file, and the part of it that is here.
@@ -121,16 +172,21 @@ fn rar_volume(is_solid: bool, pieces: &[(&str, &[u8], Range<usize>)]) -> Vec<u8>
 fn a_rar_member_is_read_across_volumes_from_the_one_that_starts_it() {
     let (model, reader) = (obj().into_bytes(), Reader::default());
     let end = model.len();
-    for is_solid in [false, true] {
+    let namings = [
+        ["v1.0.part01.rar", "v1.0.part02.rar", "v1.0.part03.rar"],
+        ["V.PART1.RAR", "V.PART2.RAR", "V.PART3.RAR"],
+        ["v.part1.rar", "v.part1.r00", "v.part1.r01"],
+    ];
+    for (names, is_solid) in namings.iter().flat_map(|names| [(names, false), (names, true)]) {
+        assert_eq!(names.map(classify), [Kind::Archive; 3]);
         let folder = Folder::new();
-        let write =
-            |n, pieces| folder.write(format!("v1.0.part0{n}.rar"), rar_volume(is_solid, pieces));
+        let write = |n: usize, pieces| folder.write(names[n], rar_volume(is_solid, pieces));
         let pieces = [
             vec![("a.obj", &model[..], 0..end), ("b.obj", &model, 0..40)],
             vec![("b.obj", &model, 40..80)],
             vec![("b.obj", &model, 80..end), ("c.obj", &model, 0..end)],
         ];
-        let volumes = [0, 1, 2].map(|n| write(n + 1, &pieces[n]));
+        let volumes = [0, 1, 2].map(|n| write(n, &pieces[n]));
         let found = volumes.each_ref().map(|volume| listing(&reader, volume));
         assert_eq!(found.concat(), ["!a.obj: 22", "!b.obj: 22", "!c.obj: 22"]);
         assert_eq!(found[0].len(), if is_solid { 3 } else { 2 });

@@ -159,6 +159,66 @@ fn whole_numbers_may_have_a_point_and_null_or_minus_one_is_absent() {
 }
 
 #[test]
+fn nan_is_passed_over_unless_the_shape_needs_it() {
+    let mut asset = Asset::new();
+    asset.json["accessors"][0]["min"] = "WORDS".into();
+    asset.json["nodes"][0]["name"] = "\"\\".into();
+    let folder = Folder::new();
+    folder.write("NaN.bin", &asset.data);
+    let text = |asset: &Asset| {
+        asset.referring_to("NaN.bin").replace("\"WORDS\"", "[NaN, -Infinity, Infinity]")
+    };
+    assert_box(&shapeseek_formats::read(folder.write("a.gltf", text(&asset))).unwrap());
+    asset.json["nodes"][0]["translation"] = "WORDS".into();
+    assert_refused("a.gltf", text(&asset), "NaN or infinity");
+}
+
+#[test]
+fn base64_may_be_wrapped_or_unpadded() {
+    let mut asset = Asset::new();
+    asset.data.push(0);
+    let plain = base64::Engine::encode(&base64::prelude::BASE64_STANDARD, &asset.data);
+    let inline =
+        |data: &str| asset.referring_to(&format!("data:application/gltf-buffer;base64,{data}"));
+    let wrapped = format!("{}\r\n{}\n", &plain[..76], &plain[76..]);
+    for data in [&plain, &wrapped, plain.strip_suffix("==").unwrap()] {
+        assert_box(&read("a.gltf", inline(data)));
+    }
+    assert_refused("a.gltf", inline("AA*A"), "base64 is damaged");
+}
+
+#[test]
+fn a_reference_may_differ_in_case_and_unicode_form() {
+    let (asset, folder) = (Asset::new(), Folder::new());
+    let model = asset.referring_to("Donn\u{E9}es/\u{C9}crou.bin");
+    let files =
+        [("donne\u{301}es/e\u{301}crou.bin", &asset.data[..]), ("a.gltf", model.as_bytes())];
+    let paths = files.map(|(name, bytes)| folder.write(name, bytes));
+    assert_box(&shapeseek_formats::read(&paths[1]).unwrap());
+    assert_eq!(listing_of("a.zip", zipped(&files)), ["!a.gltf: 22"]);
+    assert_eq!(listing_of("a.tar", tarred(&files)), ["!a.gltf: 22"]);
+}
+
+#[test]
+fn folders_named_in_an_old_code_page_stay_apart_and_keep_their_buffers() {
+    let (asset, flat) = (Asset::new(), vec![0; 200]);
+    let model = asset.referring_to("a.bin").into_bytes();
+    let mut zip = zipped(&[
+        ("@1/a.gltf", &model),
+        ("@1/a.bin", &asset.data),
+        ("@2/a.gltf", &model),
+        ("@2/a.bin", &flat),
+    ]);
+    // Two letters of Shift-JIS, whose second bytes differ as `A` and `a` do.
+    for (mark, letter) in [(b"@1/a.", b"\x83\x41"), (b"@2/a.", b"\x83\x61")] {
+        while let Some(at) = memchr::memmem::find(&zip, mark) {
+            zip[at..at + 2].copy_from_slice(letter);
+        }
+    }
+    assert_eq!(listing_of("a.zip", zip), ["!\u{E2}A/a.gltf: 22", "!\u{E2}a/a.gltf: no surface"]);
+}
+
+#[test]
 fn compressed_meshes_are_read() {
     for name in ["box-draco.glb", "box-meshopt-ext.glb", "box-meshopt-khr.glb"] {
         assert_box(&shapeseek_formats::read(fixture(name)).unwrap());

@@ -182,6 +182,13 @@ fn volumes_are_known_from_every_slicers_settings() {
 }
 
 #[test]
+fn a_sliced_job_with_no_model_says_so() {
+    let gcode = [("Metadata/plate_1.gcode", &b"G28"[..])];
+    assert_refused("a.gcode.3mf", package(&model("millimeter", "", ""), &gcode), "G-code but no");
+    assert_box(&read("a.gcode.3mf", package(&box_model(), &gcode)));
+}
+
+#[test]
 fn a_beam_lattice_counts_as_lost_surface() {
     let text = box_model().replace("</mesh>", "<b:beamlattice><b:beams/></b:beamlattice></mesh>");
     assert!(read("a.3mf", package(&text, &[])).lost_surface());

@@ -3,6 +3,8 @@
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64;
 use draco_gltf::meshopt::{MeshoptFilter, MeshoptMode, decode_buffer_view};
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,12 +30,22 @@ pub(crate) fn fetch_buffers(bytes: &[u8], siblings: &Siblings) -> Result<()> {
 
 fn fetch(uri: &str, siblings: &Siblings) -> Result<Arc<Bytes>> {
     if uri.starts_with("data:") {
-        let bytes = draco_gltf::decode_data_uri(uri, None).map_err(Cause::malformed)?;
-        return Ok(Arc::new(bytes.into()));
+        return Ok(Arc::new(inline_bytes(uri)?.into()));
     }
     // Some writers do not escape a `%` in a name.
     let unescaped: Vec<_> = percent_decode_str(uri).collect();
     siblings.fetch(&unescaped).or_else(|cause| siblings.fetch(uri.as_bytes()).or(Err(cause)))
+}
+
+/// The bytes of a `data:` URI. Base64 may be wrapped in lines, or lack its padding.
+fn inline_bytes(uri: &str) -> Result<Vec<u8>> {
+    let (kind, data) = uri.split_once(',').unwrap_or_default();
+    if !kind.to_ascii_lowercase().ends_with(";base64") {
+        return Ok(percent_decode_str(data).collect());
+    }
+    let unwrapped = |_| BASE64.decode(data.split_ascii_whitespace().collect::<String>());
+    let fault = |error| Cause::malformed(format_args!("a buffer's base64 is damaged: {error}"));
+    BASE64.decode(data).or_else(unwrapped).map_err(fault)
 }
 
 pub(super) struct Buffers<'a> {

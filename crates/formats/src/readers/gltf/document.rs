@@ -198,15 +198,37 @@ pub(super) fn split(bytes: &[u8]) -> Result<(Cow<'_, str>, &[u8])> {
 impl<'a> Document<'a> {
     pub fn parse(json: &'a str) -> Result<Self> {
         serde_json::from_str(json).or_else(|error| {
-            let mut value: Value = serde_json::from_str(json).map_err(bad_json)?;
+            let mut value: Value = serde_json::from_str(&without_nan(json)).map_err(bad_json)?;
             // Version 1 has maps where version 2 has lists.
             if value["meshes"].is_object() {
                 return Err(other_version(1));
             }
             tidy(&mut value);
-            Self::deserialize(value).map_err(|_| bad_json(error))
+            Self::deserialize(value).map_err(|later| match error.is_syntax() {
+                true => Cause::malformed(format_args!(
+                    "NaN or infinity may stand for a needed number: {later}"
+                )),
+                false => bad_json(error),
+            })
         })
     }
+}
+
+/// Python writes `NaN` and `Infinity`, mostly in bounds that are not needed. They become `null`.
+fn without_nan(json: &str) -> String {
+    let (mut plain, mut is_string) = (String::with_capacity(json.len()), false);
+    for piece in json.split_inclusive('"') {
+        if is_string {
+            plain += piece;
+            // A quote after an odd number of backslashes is part of the string.
+            is_string = piece.bytes().rev().skip(1).take_while(|&b| b == b'\\').count() % 2 == 1;
+        } else {
+            let words = ["NaN", "-Infinity", "Infinity"];
+            plain += &words.iter().fold(piece.to_owned(), |text, word| text.replace(word, "null"));
+            is_string = true;
+        }
+    }
+    plain
 }
 
 /// glTF allows `4.0` for a whole number, and some writers put `null` or -1 for what they leave out.

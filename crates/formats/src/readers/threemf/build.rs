@@ -15,6 +15,8 @@ use crate::xml::{self, Element};
 use crate::{Format, Model, Unit};
 
 const LATTICE: &str = "its beam lattices are left out";
+const SLICED: &str =
+    "a sliced print job, with G-code but no model: use the project that it came from";
 
 #[derive(Default)]
 struct Loader {
@@ -38,6 +40,10 @@ pub(crate) fn read(input: Input, allowance: &Allowance) -> Result<Model> {
     while let Some((file, path)) = loader.pending.pop() {
         let read = loader.read_file(package, file, &package.text(file)?);
         items.extend(read.map_err(|cause| cause.inside(&escape(&path)))?);
+    }
+
+    if items.is_empty() && package.zip.has_extension("gcode") {
+        return Err(Cause::Unsupported(SLICED.to_owned()));
     }
 
     let Loader { mut objects, has_colours, lattices, .. } = loader;
