@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,10 @@ from shapeseek.settings import (
 )
 from shapeseek.splitting import Split, split
 from shapeseek.urls import is_url
+
+if TYPE_CHECKING:
+    from shapeseek._native import Library as _Opened
+    from shapeseek._native import _Input
 
 
 class Library:
@@ -66,7 +70,7 @@ class Library:
         self.folder = Path(folder)
         self.descriptor = descriptor
         self._options = native_options(descriptor, weights, index, parts, follow_links)
-        self._native = _native.Library(folder, self._options)
+        self._opened = {os.getpid(): _native.Library(folder, self._options)}
         if refresh and (skipped := self.refresh(progress=progress).skipped):
             listed = f"Library.skipped() lists all {len(skipped)}"
             warnings.warn(f"skipped {skipped[0]} ({listed})", stacklevel=2)
@@ -210,6 +214,15 @@ class Library:
         options: dict[str, Any] = self._options | {"index": self.index}
         return partial(Library, self._native.root, refresh=False, **options), ()
 
+    @property
+    def _native(self) -> _Opened:
+        """A forked child opens its own, as it may neither use nor close its parent's database."""
+        if (process := os.getpid()) not in self._opened:
+            first = next(iter(self._opened.values()))
+            folder = self.folder if self.folder.resolve() == first.root else first.root
+            self._opened[process] = _native.Library(folder, self._options | {"index": first.index})
+        return self._opened[process]
+
     def _ids(self, models: Iterable[Model | StrPath] | Model | StrPath) -> list[int]:
         def own(model: Model | StrPath) -> Model:
             if not isinstance(model, Model):
@@ -236,7 +249,7 @@ class Library:
 
     def _search(
         self,
-        queries: list[_native._Input],
+        queries: list[_Input],
         first: int | None,
         search: dict[str, Any],
         on_error: OnError | None,

@@ -93,6 +93,22 @@ def test_a_forked_child_can_describe():
         assert np.array_equal(pool.apply_async(shapeseek.describe, [MUG]).get(60), code)
 
 
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_searches_through_a_connection_of_its_own(samples):
+    ours, paths, fork = (
+        samples._native,
+        samples.search(MUG).paths,
+        multiprocessing.get_context("fork"),
+    )
+
+    def search():
+        assert samples.search(MUG).paths == paths and samples._native is not ours
+
+    (child := fork.Process(target=search, daemon=True)).start()
+    child.join(60)
+    assert child.exitcode == 0
+
+
 def test_the_command_keeps_its_statuses_and_needs_no_numpy():
     line = [sys.executable, "-X", "importtime", "-m", "shapeseek"]
     version = subprocess.run([*line, "--version"], capture_output=True, text=True, check=True)
