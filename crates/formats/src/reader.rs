@@ -65,12 +65,12 @@ impl Reader {
         mut visit: impl FnMut(Result<Member<'_>, Error>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         self.walk_files(path, |member| match member {
-            Ok(Member { kind: Kind::Other, .. }) => ControlFlow::Continue(()),
+            Ok(Member { kind: Kind::Other | Kind::Clutter, .. }) => ControlFlow::Continue(()),
             member => visit(member),
         })
     }
 
-    /// As [`Self::walk`], but with the files that are no models too. Clutter is still left out.
+    /// As [`Self::walk`], but with the files that are no models too, and the clutter.
     pub fn walk_files(
         &self,
         path: &Path,

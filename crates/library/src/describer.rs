@@ -18,7 +18,8 @@ use crate::{Descriptor, Format, Mesh, Options, Result, formats};
 /// Describes models without a library, as the workers of a cluster do.
 ///
 /// ```
-/// use shapeseek::{Describer, Library, Options, Search};
+/// use shapeseek::bulk::Describer;
+/// use shapeseek::{Library, Options, Search};
 ///
 /// # let folder = tempfile::tempdir()?;
 /// # let home = tempfile::tempdir()?;

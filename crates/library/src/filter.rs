@@ -7,7 +7,7 @@ use std::sync::Arc;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use shapeseek_index::{Criteria, ShapeSet, Snapshot};
 
-use crate::{Error, Format, Library, Model, Result, paths};
+use crate::{Address, Error, Format, Library, Model, Result, paths};
 
 /// Tests that a model must all pass. The default has none.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -73,14 +73,14 @@ impl<'a> Sieve<'a> {
             && self.size().contains(&model.size())
             && self.radius.contains(&f64::from(model.signature.spread() as f32))
             && model.location.file.starts_with(&self.folder)
-            && self.passes_name(model)
+            && self.passes_name(&model.location)
     }
 
-    fn passes_name(&self, model: &Model) -> bool {
+    fn passes_name(&self, location: &Address) -> bool {
         if self.filter.globs.is_empty() && self.words.is_empty() {
             return true;
         }
-        let whole = model.location.whole().to_string();
+        let whole = location.whole().to_string();
         let text = if self.words.is_empty() { String::new() } else { whole.to_lowercase() };
         (self.included.is_empty() || self.included.is_match(&whole))
             && !self.excluded.is_match(&whole)
@@ -132,6 +132,17 @@ impl<'a> Sieve<'a> {
     pub fn shapes(&self, library: &Library, snapshot: &Snapshot) -> Result<Arc<ShapeSet>> {
         let key = (snapshot.generation(), self.filter.clone(), self.radius.clone());
         library.shared.passing.get_or_make(key, || {
+            let by_globs = Filter { globs: self.filter.globs.clone(), ..Filter::default() };
+            if *self.filter == by_globs
+                && self.radius == ANY_RADIUS
+                && self.needed_text().is_empty()
+            {
+                // SQLite can rule out none, and paths alone are much quicker to go through.
+                return Ok(snapshot.shapes_at(|path, member| {
+                    let (file, member) = (paths::from_bytes(path).into(), member.map(Into::into));
+                    self.passes_name(&Address { file, member, part: None })
+                })?);
+            }
             let mut shapes = ShapeSet::new();
             self.visit(library, snapshot, |model| shapes.grow_and_insert(model.shape as usize))?;
             Ok(shapes)

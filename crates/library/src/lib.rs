@@ -30,11 +30,11 @@
 //! | Compare two models | [`duplicates::compare_files`], [`Library::compare_hits`] |
 //! | Find copies, and the files that can go | [`duplicates`] |
 //! | Draw models | [`pictures`] |
-//! | Move an index's content | [`Library::export`], [`Record`], [`Library::merge`] |
-//! | Index on many machines | [`Describer`], [`Report`], [`Library::merge_shards`] |
-//! | Measure codes with no index | [`Describer::full_code`], [`Gallery`] |
+//! | Tell what is indexed | [`Library::status`], [`indexes`] |
+//! | Index on many machines, export an index, or measure codes with none | [`bulk`] |
 
-mod browse;
+pub mod browse;
+pub mod bulk;
 mod describer;
 mod description;
 mod descriptor;
@@ -43,7 +43,7 @@ mod embedding;
 mod error;
 mod filter;
 mod home;
-mod indexes;
+pub mod indexes;
 mod library;
 mod listing;
 mod memo;
@@ -55,21 +55,15 @@ mod refresh;
 mod reports;
 pub mod rows;
 mod search;
-mod status;
+pub mod status;
 
-pub use browse::{Order, Page};
-pub use describer::Describer;
 pub use descriptor::Descriptor;
 pub use error::{Error, Result};
 pub use filter::Filter;
-pub use indexes::KeptIndex;
 pub use library::{Library, Options};
 pub use model::{Model, Skipped};
-pub use records::Record;
 pub use refresh::{Progress, Refresh, Refreshed, Stage};
-pub use reports::Report;
-pub use search::{Described, Gallery, Hit, Query, Search};
+pub use search::{Described, Hit, Query, Search};
 pub use shapeseek_formats::{self as formats, Address, Format};
 pub use shapeseek_index::ModelId;
 pub use shapeseek_mesh::{self as mesh, Mesh};
-pub use status::{Coverage, Status};

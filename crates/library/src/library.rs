@@ -4,15 +4,15 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shapeseek_formats::{Reader, Source};
+use shapeseek_formats::{Kind, Reader, Source, classify};
 use shapeseek_index::{Index, ShapeSet, Snapshot};
 
+use crate::browse::Order;
+use crate::bulk::Describer;
 use crate::descriptor::Columns;
 use crate::home::{self, Home};
 use crate::memo::Memo;
-use crate::{
-    Address, Describer, Descriptor, Error, Filter, Model, ModelId, Order, Result, formats,
-};
+use crate::{Address, Descriptor, Error, Filter, Model, ModelId, Result, formats};
 
 /// How to open a [`Library`].
 #[derive(Clone, Debug)]
@@ -49,6 +49,7 @@ pub struct Library {
 
 pub(crate) struct Shared {
     folder: PathBuf,
+    place: PathBuf,
     root: PathBuf,
     pub home: Home,
     pub index: Index,
@@ -61,21 +62,24 @@ pub(crate) struct Shared {
 }
 
 impl Library {
-    /// Opens the library in `folder`, reading no models. A folder that is missing can still be
-    /// opened and searched if it has an index.
+    /// Opens the library in `folder`, or in a lone archive, reading no models. One that is missing
+    /// can still be opened and searched if it has an index.
     pub fn open(folder: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let folder = folder.as_ref().to_owned();
-        let (root, home) = (home::real_path(&folder), Home::new(options.home.as_deref()));
+        let (place, home) = (home::real_path(&folder), Home::new(options.home.as_deref()));
+        let is_archive = classify(&place) == Kind::Archive && !place.is_dir();
+        let root = place.parent().filter(|_| is_archive).unwrap_or(&place).to_owned();
         let index = match &options.index {
             Some(path) if path.is_file() => {
                 return Err(Error::Invalid(format!("{}: an index is a folder", path.display())));
             }
             Some(path) => Index::new(home::real_path(path)),
-            None => home.index_of(&root)?,
+            None => home.index_of(&place)?,
         };
         let describer = Describer::within(Some(root.clone()), options);
         let (is_at_home, sorted, passing) = (options.index.is_none(), Memo::new(), Memo::new());
-        let shared = Arc::new(Shared { folder, root, home, index, is_at_home, sorted, passing });
+        let shared =
+            Arc::new(Shared { folder, place, root, home, index, is_at_home, sorted, passing });
         let library = Self { shared, describer };
         if !library.shared.index.exists() {
             library.check_folder()?;
@@ -105,12 +109,21 @@ impl Library {
         self.describer.parts
     }
 
-    /// The folder, as it was given.
+    /// The folder or archive, as it was given.
     pub fn folder(&self) -> &Path {
         &self.shared.folder
     }
 
-    /// The folder's absolute path, with links resolved.
+    /// The absolute path of the folder or archive, with links resolved.
+    pub fn place(&self) -> &Path {
+        &self.shared.place
+    }
+
+    pub(crate) fn is_archive(&self) -> bool {
+        self.place() != self.root()
+    }
+
+    /// The folder that [locations](Model::location) start from: [`Self::place`], or that of an archive.
     pub fn root(&self) -> &Path {
         &self.shared.root
     }
@@ -196,11 +209,17 @@ impl Library {
     }
 
     pub(crate) fn check_folder(&self) -> Result<()> {
-        std::fs::read_dir(self.root()).map(drop).map_err(|error| {
+        let opened = match self.is_archive() {
+            true => self.place().metadata().map(drop),
+            false => std::fs::read_dir(self.root()).map(drop),
+        };
+        opened.map_err(|error| {
             self.unavailable(match error.kind() {
+                std::io::ErrorKind::NotFound if self.is_archive() => "no such archive".to_owned(),
                 std::io::ErrorKind::NotFound => "no such folder".to_owned(),
                 std::io::ErrorKind::NotADirectory => {
-                    "a library must be a folder: give the one that holds this file".to_owned()
+                    "a library is a folder or an archive: give the folder that holds this file"
+                        .to_owned()
                 }
                 _ => error.to_string(),
             })

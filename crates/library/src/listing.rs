@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use shapeseek_index::Problem;
 
+use crate::bulk::Describer;
 use crate::refresh::Walk;
-use crate::{Address, Describer, Error, Result, Skipped, home, paths};
+use crate::{Address, Error, Result, Skipped, home, paths};
 
 impl Describer {
     /// The files in `folder` that may hold models, in order, and what could not be looked into.
     pub fn files_in(&self, folder: impl AsRef<Path>) -> Result<(Vec<PathBuf>, Vec<Skipped>)> {
         let (folder, (cancel, count)) = (folder.as_ref(), &Default::default());
+        std::fs::read_dir(folder).map_err(Error::at(folder))?;
         let (root, follow_links) = (&home::real_path(folder), self.reader.follow_outside);
         let listing =
             Walk { root, follow_links, cancel, count }.run().map_err(Error::at(folder))?;

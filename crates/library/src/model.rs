@@ -103,6 +103,10 @@ impl Library {
 
     fn shown_path(&self, path: &[u8]) -> std::path::PathBuf {
         let inside = paths::from_bytes(path);
-        if paths::is_external(path) { inside.into() } else { self.folder().join(inside) }
+        match paths::is_external(path) {
+            true => inside.into(),
+            false if self.is_archive() => self.folder().to_owned(),
+            false => self.folder().join(inside),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Paths as the index stores them: bytes, with `/` between folders.
 
 use std::borrow::Cow;
+use std::fs::Metadata;
 use std::path::Path;
 
 use bstr::{ByteSlice, ByteVec};
@@ -17,6 +18,17 @@ pub fn from_bytes(path: &[u8]) -> Cow<'_, Path> {
 /// Whether `path` is a URL or absolute, as merged records can be. No refresh touches such a file.
 pub fn is_external(path: &[u8]) -> bool {
     path.contains_str("://") || from_bytes(path).has_root()
+}
+
+/// Where there are no such numbers, all folders have the same.
+pub fn inode_and_device(metadata: &Metadata) -> (u64, u64) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        (metadata.ino(), metadata.dev())
+    }
+    #[cfg(not(unix))]
+    (u64::from(metadata.is_dir()), 0)
 }
 
 /// `path` itself, then each folder above it, but for the library's own.

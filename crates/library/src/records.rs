@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use shapeseek_align::Signature;
 use shapeseek_index::{Content, Shape};
 
+use crate::bulk::Describer;
 use crate::description::{Coded, Description};
 use crate::descriptor::Columns;
-use crate::{Address, Describer, Descriptor, Error, Filter, Format, Library, Result};
+use crate::{Address, Descriptor, Error, Filter, Format, Library, Result};
 
 /// All that an index holds of one model or part, as one flat row.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

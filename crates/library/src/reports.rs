@@ -12,10 +12,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use shapeseek_index::{Changes, FileState, Problem, Writer};
 
+use crate::bulk::{Describer, Record};
 use crate::describer::Failure;
 use crate::records::{flatten, gather};
 use crate::refresh::{COMMIT_EVERY, Stamp, lacking_paths};
-use crate::{Address, Describer, Error, Library, Record, Refreshed, Result, paths};
+use crate::{Address, Error, Library, Refreshed, Result, paths};
 
 /// Merging holds no more than about this many records of one file at once.
 const MOST_RECORDS: usize = 50_000;

@@ -6,7 +6,8 @@
 use std::hint::black_box;
 
 use rayon::prelude::*;
-use shapeseek::{Describer, Filter, Gallery, Library, Options, Query, Search};
+use shapeseek::bulk::{Describer, Gallery};
+use shapeseek::{Filter, Library, Options, Query, Search};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args_os().skip(1);

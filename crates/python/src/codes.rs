@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use shapeseek::{Describer, Descriptor, Gallery};
+use shapeseek::Descriptor;
+use shapeseek::bulk::{Describer, Gallery};
 use shapeseek_eval::{Evaluation, Labels, Matrix};
 
 use crate::array::Array;

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use shapeseek::{Address, Describer, Report, formats};
+use shapeseek::bulk::{Describer, Report};
+use shapeseek::{Address, formats};
 
 use crate::error::{Batch, Raised, Result, sift};
 use crate::input::Input;

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
+use shapeseek::Address;
+use shapeseek::bulk::Record;
 use shapeseek::formats::{self, escape_path};
-use shapeseek::{Address, Record};
 
 use crate::error::{Raised, Result};
 use crate::job::{Progress, Threads, run};

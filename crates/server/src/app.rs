@@ -6,7 +6,8 @@ use std::time::Instant;
 use parking_lot::Mutex;
 use shapeseek::duplicates::{Comparison, Tolerance, compare_models};
 use shapeseek::pictures::Whole;
-use shapeseek::{Library, Model, ModelId, Status, formats};
+use shapeseek::status::Status;
+use shapeseek::{Library, Model, ModelId, formats};
 
 use crate::Settings;
 use crate::api::Tally;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use shapeseek::{Library, Refresh, Refreshed, Status};
+use shapeseek::status::Status;
+use shapeseek::{Library, Refresh, Refreshed};
 
 use super::Outcome;
 use crate::Context;
@@ -23,7 +24,7 @@ It is safe to interrupt: the next run goes on from there.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A folder of models
+    /// A folder of models, or an archive
     #[arg(value_hint = clap::ValueHint::DirPath)]
     library: PathBuf,
     /// Remove the models that are not there, even where their folder seems to be unmounted

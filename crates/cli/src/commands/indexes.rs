@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use indicatif::HumanCount;
+use shapeseek::Options;
 use shapeseek::formats::escape_path;
-use shapeseek::{KeptIndex, Options};
+use shapeseek::indexes::{KeptIndex, Presence};
 
 use super::Outcome;
 use crate::Context;
@@ -12,7 +13,7 @@ use crate::output::{Column, Row, bytes};
 /// List the indexes in your data folder
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Delete those whose library is missing. Mount any drive whose index you want to keep first
+    /// Delete those whose library has been deleted or moved. One that may just be unmounted is kept
     #[arg(long)]
     prune: bool,
 }
@@ -43,11 +44,12 @@ impl Row for Line {
 pub fn run(Arguments { prune }: Arguments, context: &Context) -> Result<Outcome> {
     let mut lines = Vec::new();
     for kept in KeptIndex::all(&Options::default()) {
-        let state = match kept.is_orphan() {
-            true if prune && kept.delete()? => "deleted",
-            true => "missing",
-            false if kept.library.is_some() => "present",
-            false => "unknown",
+        let state = match kept.presence {
+            Presence::Gone if prune && kept.delete()? => "deleted",
+            Presence::Gone => "gone",
+            Presence::Offline => "offline",
+            Presence::Present => "present",
+            Presence::Unknown => "unknown",
         };
         let (library, index) =
             (kept.library.as_deref().map(escape_path), escape_path(&kept.folder));
@@ -56,8 +58,8 @@ pub fn run(Arguments { prune }: Arguments, context: &Context) -> Result<Outcome>
     context.print(&lines)?;
     if lines.is_empty() {
         context.note("There are no indexes yet.");
-    } else if !prune && lines.iter().any(|line| line.state == "missing") {
-        context.note("--prune deletes the indexes of missing libraries.");
+    } else if !prune && lines.iter().any(|line| line.state == "gone") {
+        context.note("--prune deletes the indexes of libraries that are gone.");
     }
     Ok(Outcome::Done)
 }

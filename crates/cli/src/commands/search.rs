@@ -32,7 +32,7 @@ pub struct Arguments {
     /// A model, or a PNG, JPEG or WebP picture. Give several to search for each
     #[arg(required = true, value_name = "QUERY", value_hint = clap::ValueHint::FilePath)]
     queries: Vec<OsString>,
-    /// A folder of models
+    /// A folder of models, or an archive
     #[arg(value_hint = clap::ValueHint::DirPath)]
     library: PathBuf,
     /// How many results to give

@@ -27,7 +27,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A folder of models
+    /// A folder of models, or an archive
     #[arg(value_hint = clap::ValueHint::DirPath)]
     library: PathBuf,
     /// The port to listen on; 0 takes any that is free [default: 7433, if that is free]

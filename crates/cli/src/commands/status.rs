@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use shapeseek::{Address, Coverage, Library, Refresh, Skipped, Status};
+use shapeseek::status::{Coverage, Status};
+use shapeseek::{Address, Library, Refresh, Skipped};
 
 use super::Outcome;
 use crate::Context;
@@ -21,7 +22,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A folder of models
+    /// A folder of models, or an archive
     #[arg(value_hint = clap::ValueHint::DirPath)]
     library: PathBuf,
     #[command(flatten)]
@@ -81,7 +82,7 @@ pub fn run(Arguments { library, options }: Arguments, context: &Context) -> Resu
 
 fn report<'a>(library: &Library, status: &'a Status, skipped: &'a [SkippedRow]) -> Report<'a> {
     Report {
-        library: Address::from(library.root()).to_string(),
+        library: Address::from(library.place()).to_string(),
         index: Address::from(library.index_dir()).to_string(),
         index_bytes: status.index_bytes,
         models: status.models,

@@ -42,7 +42,7 @@ fn copies_come_before_relatives_and_only_they_are_spare() {
     put(&sandbox, "m/chair.stl", &Family::Chair.mesh(1));
     let expected = [
         "1 m/part.stl identical m/part (1).stl $",
-        "1 m/part.stl same-shape m/turned.stl $",
+        "1 m/part.stl same-shape m/turned.stl",
         "1 m/part.stl scaled m/large.stl",
         "1 m/part.stl mirrored m/left.stl",
         "1 m/part.stl variant m/longer.stl",
@@ -62,7 +62,7 @@ fn groups_do_not_chain() {
         put(&sandbox, name, &primitive::cuboid(DVec3::new(10.0, 20.0, length)));
     }
     let found = pairs(&sandbox, &["m", "--tolerance", "0.25"]);
-    assert_eq!(found, ["1 m/a.stl same-shape m/b.stl $", "1 m/a.stl variant m/c.stl"]);
+    assert_eq!(found, ["1 m/a.stl same-shape m/b.stl", "1 m/a.stl variant m/c.stl"]);
 }
 
 #[cfg(unix)]

@@ -96,17 +96,23 @@ fn a_write_that_fails_leaves_the_index_as_it_was() {
 }
 
 #[test]
-fn only_the_indexes_of_missing_libraries_are_pruned() {
+fn only_the_indexes_of_deleted_libraries_are_pruned() {
     let sandbox = stocked();
+    for number in 0..2 {
+        save(&Family::Vase.mesh(number), sandbox.path(format!("nas/models/{number}.stl"))).unwrap();
+    }
     save(&Family::Vase.mesh(0), sandbox.path("gone/vase.stl")).unwrap();
-    ["gone", "models"].iter().for_each(|library| drop(sandbox.json(&["index", library])));
+    ["gone", "nas/models", "models"].iter().for_each(|it| drop(sandbox.json(&["index", it])));
     std::fs::remove_dir_all(sandbox.path("gone")).unwrap();
+    // Unmounting uncovers another folder at the same path.
+    std::fs::rename(sandbox.path("nas"), sandbox.path("elsewhere")).unwrap();
+    std::fs::create_dir(sandbox.path("nas")).unwrap();
     let states = |args: &[&str]| {
         let mut rows = sandbox.json(args);
         rows.sort_by_key(|row| row["models"].as_u64());
         json!(Vec::from_iter(rows.iter().map(|row| &row["state"])))
     };
-    assert_eq!(states(&["indexes"]), json!(["missing", "present"]));
-    assert_eq!(states(&["indexes", "--prune"]), json!(["deleted", "present"]));
-    assert_eq!(states(&["indexes"]), json!(["present"]));
+    assert_eq!(states(&["indexes"]), json!(["gone", "offline", "present"]));
+    assert_eq!(states(&["indexes", "--prune"]), json!(["deleted", "offline", "present"]));
+    assert_eq!(states(&["indexes"]), json!(["offline", "present"]));
 }

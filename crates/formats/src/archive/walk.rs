@@ -18,7 +18,7 @@ use crate::{Address, Error, Kind, Reader, Source};
 pub struct Member<'a> {
     /// Its address.
     pub address: Address,
-    /// [`Kind::Model`] or [`Kind::Unreadable`], or from [`Reader::walk_files`] also [`Kind::Other`].
+    /// [`Kind::Model`] or [`Kind::Unreadable`], or from [`Reader::walk_files`] any but an archive.
     pub kind: Kind,
     /// Its size once unpacked, as the archive states it.
     pub size: u64,
@@ -99,9 +99,6 @@ impl Walk<'_> {
         depth: usize,
     ) -> Result<ControlFlow<()>> {
         let (kind, size, reader) = (Kind::of_member(name), entry.size, self.reader);
-        if kind == Kind::Clutter {
-            return Ok(ControlFlow::Continue(()));
-        }
         let address = outer.with_member(name);
         if kind != Kind::Archive {
             let (take, home) = (entry.take, Home::Archive(shelf.clone(), name.to_owned()));

@@ -215,7 +215,11 @@ fn other_files_are_given_on_request() {
         found.push((member.address.member.clone().unwrap(), member.bytes().unwrap()));
         ControlFlow::Continue(())
     });
-    assert_eq!((walked, found), (Ok(()), vec![("in.zip!notes.txt".into(), b"print it".into())]));
+    let all = [("in.zip!notes.txt", "print it"), ("in.zip!._notes.txt", "junk")];
+    assert_eq!(
+        (walked, found),
+        (Ok(()), all.map(|(name, text)| (name.into(), text.into())).into())
+    );
 }
 
 #[test]

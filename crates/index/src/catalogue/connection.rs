@@ -21,12 +21,9 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub fn connect(folder: &Path) -> Result<Connection> {
     let had_log = folder.join(format!("{FILE_NAME}-wal")).exists();
     let mut db = Connection::open(folder.join(FILE_NAME))?;
-    db.busy_timeout(PATIENCE)?;
     // A database that we go on to refuse must be left with just the files that it had.
     db.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log)?;
-    if is_blank(&db)? {
-        create(&mut db)?;
-    }
+    create_if_blank(&mut db)?;
     if pragma(&db, "application_id")? != APPLICATION_ID {
         return Err(Error::Foreign);
     }
@@ -46,25 +43,32 @@ fn pragma(db: &Connection, name: &str) -> Result<u32> {
     Ok(db.pragma_query_value(None, name, |row| row.get::<_, i64>(0))? as u32)
 }
 
-fn is_blank(db: &Connection) -> Result<bool> {
-    Ok(pragma(db, "schema_version")? == 0)
+fn is_blank(db: &Connection) -> rusqlite::Result<bool> {
+    db.pragma_query_value(None, "schema_version", |row| Ok(row.get::<_, i64>(0)? == 0))
 }
 
-fn create(db: &mut Connection) -> Result<()> {
-    // SQLite does not wait when two programs change the journal mode at once: one is told to retry.
+/// Whoever wins a race to create the catalogue may go on to write for hours, so the loser must not
+/// wait for the lock, but look again.
+fn create_if_blank(db: &mut Connection) -> Result<()> {
     let began = Instant::now();
-    while let Err(error) = db.pragma_update(None, "journal_mode", "WAL") {
+    db.busy_timeout(Duration::ZERO)?;
+    while let Err(error) = is_blank(db).and_then(|blank| if blank { create(db) } else { Ok(()) }) {
         if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) || began.elapsed() > PATIENCE
         {
             return Err(error.into());
         }
         std::thread::sleep(Duration::from_millis(5));
     }
+    Ok(db.busy_timeout(PATIENCE)?)
+}
+
+fn create(db: &mut Connection) -> rusqlite::Result<()> {
+    db.pragma_update(None, "journal_mode", "WAL")?;
     let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     if is_blank(&transaction)? {
         transaction.execute_batch(include_str!("schema.sql"))?;
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", FORMAT_VERSION)?;
     }
-    Ok(transaction.commit()?)
+    transaction.commit()
 }

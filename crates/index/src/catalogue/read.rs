@@ -80,6 +80,28 @@ impl Snapshot<'_> {
         self.each_listing(&matching(criteria), parameters, visit)
     }
 
+    /// The wholes and parts that lie at some path and member which `passes`.
+    pub fn shapes_at(
+        &self,
+        mut passes: impl FnMut(&[u8], Option<&str>) -> bool,
+    ) -> Result<ShapeSet> {
+        let mut shapes = ShapeSet::new();
+        let sql = "SELECT shape, path, member FROM entries CROSS JOIN files ON files.id = file";
+        each(self.db(), sql, [], |row| {
+            if passes(row.get_ref(1)?.as_blob()?, row.get_ref(2)?.as_str_or_null()?) {
+                shapes.grow_and_insert(row.get(0)?);
+            }
+            Ok(())
+        })?;
+        each(self.db(), "SELECT id, whole FROM shapes WHERE whole IS NOT NULL", [], |row| {
+            if shapes.contains(row.get(1)?) {
+                shapes.grow_and_insert(row.get(0)?);
+            }
+            Ok(())
+        })?;
+        Ok(shapes)
+    }
+
     fn each_listing(
         &self,
         from: &str,

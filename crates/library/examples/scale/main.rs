@@ -11,7 +11,8 @@ use std::time::Instant;
 use std::{env, fs};
 
 use rayon::prelude::*;
-use shapeseek::{Describer, Library, Options, Record, Search};
+use shapeseek::bulk::{Describer, Record};
+use shapeseek::{Library, Options, Search};
 use shapeseek_descriptor::code::{Basis, POSE_LEN};
 use shapeseek_descriptor::rerank::Ranking;
 use shapeseek_descriptor::{Descriptor, SYMMETRIES};

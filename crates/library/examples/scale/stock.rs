@@ -6,7 +6,8 @@ use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
-use shapeseek::{Descriptor, Format, Record};
+use shapeseek::bulk::Record;
+use shapeseek::{Descriptor, Format};
 use shapeseek_align::Signature;
 use shapeseek_descriptor::code::CODE_LEN;
 

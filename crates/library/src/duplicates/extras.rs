@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::groups::Sides;
-use super::shapes::on_disk;
-use super::spare::Held;
-use crate::formats::{self, unescape_path};
-use crate::{Library, Model};
+use super::spare::Spare;
+use crate::Library;
+use crate::formats::{self, Kind, unescape_path};
+
+/// Clutter that is a record of work, unlike the thumbnails and settings that desktops leave.
+const HISTORIES: &[&str] = &[".git", ".hg", ".svn", ".stversions"];
 
 /// How many archives are looked through for the other files of one whose models they hold.
 const MOST_ARCHIVES_SEARCHED: usize = 3;
@@ -26,21 +27,21 @@ pub struct Extra {
 }
 
 /// The files of the archive at `path` that are neither `held` nor to be found with the `keepers`.
-pub fn unmatched(sides: &Sides, path: &Path, held: &Held, keepers: &[&Model]) -> Vec<Extra> {
-    let home = sides.of_references();
-    let models: FxHashSet<_> = held.iter().map(|(it, _)| &it.file.location.member).collect();
-    let mut extras = files_in(&sides.library, path, |it| !models.contains(&it.address.member));
+pub fn unmatched(library: &Library, path: &Path, held: &[Spare], keepers: &[Spare]) -> Vec<Extra> {
+    let models: FxHashSet<_> = held.iter().map(|it| &it.model.location.member).collect();
+    let mut extras = files_in(library, path, |it| !models.contains(&it.address.member));
+    // An archive under a model's name is indexed as its one model, whose member has no name there.
+    extras.retain(|extra| extra.hash != Some(held[0].model.hash.into()));
 
-    if let Some((member, loose)) = held.iter().find(|(_, kept)| kept.location.member.is_none()) {
-        let (name, copy) = (member.file.location.member.as_deref(), on_disk(home, loose).file);
+    if let Some(spare) = held.iter().find(|spare| spare.keeper.location.member.is_none()) {
+        let (name, copy) = (spare.model.location.member.as_deref(), spare.kept_in());
         extras.retain(|extra| !is_extracted(extra, name.unwrap_or_default(), &copy));
     }
-    let archives = keepers.iter().filter(|keeper| keeper.location.member.is_some());
+    let archives = keepers.iter().filter(|spare| spare.keeper.location.member.is_some());
     for archive in archives.take(MOST_ARCHIVES_SEARCHED) {
         let sizes: FxHashSet<u64> = extras.iter().map(|extra| extra.size).collect();
         if !sizes.is_empty() {
-            let theirs =
-                files_in(home, &on_disk(home, archive).file, |it| sizes.contains(&it.size));
+            let theirs = files_in(archive.home, &archive.kept_in(), |it| sizes.contains(&it.size));
             let theirs: FxHashSet<_> = theirs.into_iter().filter_map(|file| file.hash).collect();
             extras.retain(|extra| extra.hash.is_none_or(|hash| !theirs.contains(&hash)));
         }
@@ -61,7 +62,7 @@ fn files_in(
     let mut files = Vec::new();
     let walked = library.reader().walk_files(path, |file| {
         match file {
-            Ok(file) if wanted(&file) => {
+            Ok(file) if matters(&file) && wanted(&file) => {
                 let (name, size) = (file.address.member.clone().unwrap_or_default(), file.size);
                 let bytes = (size <= LARGEST_COMPARED).then(|| file.bytes().ok()).flatten();
                 files.push(Extra { name, size, hash: bytes.map(|bytes| blake3::hash(&bytes)) });
@@ -73,6 +74,11 @@ fn files_in(
     });
     files.extend(walked.err().map(unread));
     files
+}
+
+fn matters(file: &formats::Member) -> bool {
+    let mut names = file.address.member.iter().flat_map(|path| path.split(['/', '!']));
+    file.kind != Kind::Clutter || names.any(|name| HISTORIES.contains(&name))
 }
 
 /// Whether `extra` lies where it would if the archive's `member` had been extracted to `copy`.

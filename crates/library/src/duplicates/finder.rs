@@ -100,13 +100,13 @@ impl Finder {
         let dismissed = if dismissals { library.dismissed()? } else { Vec::new() };
         let (shapes, fixed) = match against {
             None => (shapes(library, None, &dismissed)?, None),
-            Some(other) if other.root() == library.root() => {
+            Some(other) if other.place() == library.place() => {
                 return Err(Error::Invalid("a library cannot be checked against itself".into()));
             }
             Some(other) => {
                 // Where one folder is inside the other, its files belong to it alone.
                 let apart = |one: &Library, other: &Library| {
-                    shapes(one, Some(other.root()).filter(|root| root.starts_with(one.root())), &[])
+                    shapes(one, Some(other.place()).filter(|it| it.starts_with(one.place())), &[])
                 };
                 let mut all = apart(&other.with_descriptor(library.descriptor()), library)?;
                 let fixed = all.len();

@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use shapeseek_align::{Comparison, Relation};
 
-use super::keepers::Keepers;
-use super::shapes::{Shape, identity};
-use super::spare::{SpareFile, spare_files};
-use crate::{Format, Library, Model, Result};
+use super::keepers::{Keepers, needed};
+use super::shapes::Shape;
+use super::spare::{Findings, Spare, SpareFile, spare_files};
+use crate::{Library, Model, Result};
 
 /// The groups of a library, largest saving first.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,10 +42,10 @@ pub struct Member {
     /// How it, as B, stands to the reference, as A.
     pub comparison: Comparison,
     /// Whether it holds nothing that its group would lack without it: it has the bytes of a file
-    /// that is kept, or is a true copy in a format of bare geometry, with curves no smoother than
-    /// the reference's. A file that another refers to is never spare.
+    /// that is kept, or the very surface of one in a format of bare geometry. A file that another
+    /// depends on is never spare.
     pub spare: bool,
-    pub(super) saving: u64,
+    saving: u64,
 }
 
 /// A pair, as commands print it.
@@ -84,10 +84,6 @@ impl Row {
 }
 
 impl Member {
-    fn new(file: &Model, comparison: Comparison, spare: bool) -> Self {
-        Self { file: file.clone(), comparison, spare, saving: 0 }
-    }
-
     /// The space on disk that it takes, if its file [can go](SpareFile::can_go), and otherwise 0.
     pub fn saving(&self) -> u64 {
         self.saving
@@ -126,16 +122,23 @@ impl Duplicates {
         mut unread: Vec<String>,
     ) -> Result<Self> {
         let ours = sides.fixed().unwrap_or(0);
-        let mut is_needed = vec![true; shapes.len()];
-        for link in links.iter().filter(|link| link.is_copy) {
-            let [reference, copy] = [link.reference, link.member].map(|at| shapes[at].model());
-            is_needed[link.member] = !adds_nothing(copy, reference, &link.comparison);
-        }
-        let keepers = Keepers::choose(&sides.library, &shapes[ours..], &is_needed[ours..])?;
+        let is_needed = needed(sides, shapes, links);
+        let keepers = Keepers::choose(sides, &shapes[ours..], &is_needed[ours..])?;
         let mut files: Vec<Vec<&Model>> =
             shapes.iter().map(|it| it.files.iter().collect()).collect();
         files[ours..].iter_mut().for_each(|files| keepers.sort(files));
 
+        let mut spares = Vec::new();
+        // The member for a model, given any shape whose first file stands in for it.
+        let mut member =
+            |model, comparison, stand_in: Option<(usize, Relation)>| {
+                let spare =
+                    stand_in.filter(|_| !keepers.is_referred_to(model)).map(|(at, relation)| {
+                        Spare { model, keeper: files[at][0], home: sides.library_of(at), relation }
+                    });
+                spares.extend(spare);
+                Member { file: model.clone(), comparison, spare: spare.is_some(), saving: 0 }
+            };
         let mut members: Vec<Vec<Member>> = vec![Vec::new(); shapes.len()];
         let mut is_listed = vec![sides.other.is_some(); shapes.len()];
         for link in links {
@@ -143,33 +146,34 @@ impl Duplicates {
             let listed = if link.is_copy || sides.other.is_some() { usize::MAX } else { 1 };
             is_listed[link.member] |= link.is_copy;
             for (nth, &file) in files[link.member].iter().take(listed).enumerate() {
-                let spare = link.is_copy
-                    && (nth > 0 || !is_needed[link.member])
-                    && !keepers.is_referred_to(file)
-                    && !sides.are_linked(files[link.reference][0], file);
-                members[link.reference].push(Member::new(file, link.comparison, spare));
+                let stand_in = match is_needed[link.member] {
+                    true => (link.is_copy && nth > 0).then_some((link.member, Relation::Identical)),
+                    false => link.is_copy.then_some((link.reference, link.comparison.relation)),
+                };
+                members[link.reference].push(member(file, link.comparison, stand_in));
             }
         }
         let mut groups = Vec::new();
-        for ((files, mut members), is_listed) in files.iter().zip(members).zip(is_listed) {
-            for twin in files[1..].iter().filter(|_| !is_listed) {
-                members.push(Member::new(
-                    twin,
-                    Comparison::IDENTICAL,
-                    !keepers.is_referred_to(twin),
-                ));
+        for (at, mut members) in members.into_iter().enumerate() {
+            for &twin in files[at][1..].iter().filter(|_| !is_listed[at]) {
+                members.push(member(twin, Comparison::IDENTICAL, Some((at, Relation::Identical))));
             }
             members.sort_by(|a, b| {
                 (a.comparison.relation, &a.file.path).cmp(&(b.comparison.relation, &b.file.path))
             });
             if !members.is_empty() {
-                groups.push(Group { reference: files[0].clone(), members, saving: 0 });
+                groups.push(Group { reference: files[at][0].clone(), members, saving: 0 });
             }
         }
 
-        let spare_files = spare_files(sides, &shapes[ours..], &mut groups);
+        let Findings { files: spare_files, savings, doubted } =
+            spare_files(&sides.library, &shapes[ours..], &spares)?;
         for group in &mut groups {
-            group.saving = group.members.iter().map(Member::saving).sum();
+            for member in group.members.iter_mut().filter(|member| member.spare) {
+                member.spare = !doubted.contains(&member.file.id);
+                member.saving = savings.get(&member.file.id).copied().unwrap_or(0);
+                group.saving += member.saving;
+            }
         }
         groups.sort_by_cached_key(|Group { reference, members, saving }| {
             (Reverse(*saving), members[0].comparison.relation, reference.path.clone())
@@ -178,16 +182,6 @@ impl Duplicates {
         unread.dedup();
         Ok(Self { groups, spare_files, unread })
     }
-}
-
-/// Whether nothing would be lost with a true `copy` of `reference`.
-fn adds_nothing(copy: &Model, reference: &Model, comparison: &Comparison) -> bool {
-    // Other formats may hold colours, textures or a rig.
-    let is_bare = matches!(copy.format, Format::Stl | Format::Off);
-    let is_smoother = copy.triangles > reference.triangles
-        && comparison.max_deviation > comparison.tolerance
-        && !matches!(reference.format, Format::Step | Format::Iges);
-    comparison.relation == Relation::Identical || (is_bare && !is_smoother)
 }
 
 /// A verified pair of shapes that goes into a group.
@@ -211,11 +205,6 @@ impl Sides {
         self.other.as_ref().map(|&(_, fixed)| fixed)
     }
 
-    /// The library that the references are in.
-    pub fn of_references(&self) -> &Library {
-        self.other.as_ref().map_or(&self.library, |(other, _)| other)
-    }
-
     pub fn library_of(&self, shape: usize) -> &Library {
         self.other
             .as_ref()
@@ -229,11 +218,5 @@ impl Sides {
             None => Some([a, b]),
             Some(fixed) => (a.min(b) < fixed && fixed <= a.max(b)).then_some([a.min(b), a.max(b)]),
         }
-    }
-
-    /// Whether a model of the other library and one of this are links to one file.
-    fn are_linked(&self, reference: &Model, member: &Model) -> bool {
-        let theirs = self.other.as_ref().and_then(|(other, _)| identity(other, reference));
-        theirs.is_some() && theirs == identity(&self.library, member)
     }
 }

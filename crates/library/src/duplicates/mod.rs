@@ -29,6 +29,8 @@
 
 mod candidates;
 mod compare;
+mod dependants;
+mod disk;
 mod dismissals;
 mod extras;
 mod finder;

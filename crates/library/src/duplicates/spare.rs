@@ -7,11 +7,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shapeseek_align::Relation;
 
+use super::disk::Disk;
 use super::extras::{Extra, unmatched};
-use super::groups::Sides;
-use super::shapes::{Shape, is_external, on_disk};
-use super::{Group, Member};
-use crate::{Address, Model};
+use super::shapes::{Shape, on_disk};
+use crate::{Address, Library, Model, ModelId, Result};
 
 /// A loose model or a whole archive, each of whose models has a true copy in a file that is kept.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,82 +55,103 @@ impl SpareFile {
     }
 }
 
-/// The spare members that one file holds, each with the model that is kept in its place.
-pub type Held<'a> = Vec<(&'a mut Member, &'a Model)>;
+/// A model, and the copy that is kept in its place.
+#[derive(Clone, Copy)]
+pub struct Spare<'a> {
+    pub model: &'a Model,
+    pub keeper: &'a Model,
+    /// The library of the keeper.
+    pub home: &'a Library,
+    pub relation: Relation,
+}
 
-/// The files all of whose models are spare in `groups`, in order of path. Those that can go have
-/// their size shared out among their members, as savings.
-pub fn spare_files(sides: &Sides, shapes: &[Shape], groups: &mut [Group]) -> Vec<SpareFile> {
-    let mut by_file: FxHashMap<PathBuf, (Held, usize)> = FxHashMap::default();
-    for Group { reference, members, .. } in groups {
-        for member in members.iter_mut().filter(|member| member.spare) {
-            let (held, _) = by_file.entry(member.file.location.file.clone()).or_default();
-            held.push((member, reference));
-        }
+impl Spare<'_> {
+    /// The keeper's file.
+    pub fn kept_in(&self) -> PathBuf {
+        on_disk(self.home, self.keeper).file
+    }
+}
+
+/// What a look at the disk makes of some spare models.
+#[derive(Default)]
+pub struct Findings {
+    /// In order of path.
+    pub files: Vec<SpareFile>,
+    /// Each model's share of the size of its file, where that can go.
+    pub savings: FxHashMap<ModelId, u64>,
+    /// The models that could not be confirmed as spare.
+    pub doubted: FxHashSet<ModelId>,
+}
+
+/// Finds the files of `library` all of whose models are among `spares`.
+pub fn spare_files(library: &Library, shapes: &[Shape], spares: &[Spare]) -> Result<Findings> {
+    let mut by_file: FxHashMap<&Path, (Vec<Spare>, usize)> = FxHashMap::default();
+    for spare in spares {
+        by_file.entry(&spare.model.location.file).or_default().0.push(*spare);
     }
     for file in shapes.iter().flat_map(|shape| &shape.files) {
-        if let Some((_, models)) = by_file.get_mut(&file.location.file) {
-            *models += 1;
-        }
+        by_file.entry(&file.location.file).and_modify(|(_, models)| *models += 1);
     }
     let files = by_file.into_values().filter(|(held, models)| held.len() == *models);
-    let mut files: Vec<Held> = files.map(|(held, _)| held).collect();
+    let mut files: Vec<Vec<Spare>> = files.map(|(held, _)| held).collect();
     files.sort_by_cached_key(|held| {
-        let path = &held[0].0.file.location.file;
-        (path.file_name().map(|name| name.len()), path.clone())
+        let path = &held[0].model.location.file;
+        (path.file_name().map(|name| name.len()), path)
     });
 
-    let examined: Vec<_> = files.par_iter().map(|held| examine(sides, held)).collect();
+    let disk = Disk::look_at(library, &files)?;
+    let examine = |held: &Vec<Spare>| disk.confirms(held).then(|| describe(library, held));
+    let examined: Vec<_> = files.par_iter().map(examine).collect();
     // Of two archives with the same unmatched files, only the first is needed for them.
-    let (mut spare_files, mut kept) = (Vec::new(), FxHashSet::default());
-    for (held, examined) in files.into_iter().zip(examined) {
-        let Some((mut file, mut extras)) = examined else { continue };
+    let (mut found, mut kept) = (Findings::default(), FxHashSet::default());
+    for (held, examined) in files.iter().zip(examined) {
+        let Some((mut file, mut extras)) = examined else {
+            found.doubted.extend(held.iter().map(|spare| spare.model.id));
+            continue;
+        };
         extras.retain(|extra| extra.hash.is_none_or(|hash| kept.insert(hash)));
         file.unmatched = extras.into_iter().map(|extra| extra.name).collect();
         if file.can_go() {
-            share_out(file.bytes, held);
+            found.savings.extend(shares(file.bytes, held));
         }
-        spare_files.push(file);
+        found.files.push(file);
     }
-    spare_files.sort_by(|a, b| a.path.cmp(&b.path));
-    spare_files
+    found.files.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(found)
 }
 
-/// Describes the file that holds `held`, and finds what else is in it alone. Gives `None` if it or
-/// a file that was to be kept has gone since the last refresh.
-fn examine(sides: &Sides, held: &Held) -> Option<(SpareFile, Vec<Extra>)> {
-    let (model, home) = (&held[0].0.file, sides.of_references());
-    let mut keepers: FxHashMap<&Path, (usize, &Model)> = FxHashMap::default();
-    for (_, reference) in held {
-        keepers.entry(&reference.location.file).or_insert((0, reference)).0 += 1;
+/// Describes the file that holds `held`, and finds what else is in it alone.
+fn describe(library: &Library, held: &[Spare]) -> (SpareFile, Vec<Extra>) {
+    let mut keepers: FxHashMap<&Path, (usize, &Spare)> = FxHashMap::default();
+    for spare in held {
+        keepers.entry(&spare.keeper.path.file).or_insert((0, spare)).0 += 1;
     }
-    let mut keepers = Vec::from_iter(keepers.into_values());
-    keepers.sort_by_key(|&(count, keeper)| (Reverse(count), &keeper.location.file));
-    let keepers: Vec<&Model> = keepers.into_iter().map(|(_, keeper)| keeper).collect();
-    if !keepers.iter().all(|it| is_external(it) || on_disk(home, it).file.is_file()) {
-        return None;
-    }
+    let mut keepers = Vec::from_iter(keepers);
+    keepers.sort_by_key(|&(path, (count, _))| (Reverse(count), path));
+    let keepers: Vec<Spare> = keepers.into_iter().map(|(_, (_, spare))| *spare).collect();
 
-    let (path, is_archive) = (on_disk(&sides.library, model).file, model.location.member.is_some());
-    let remote_size = (is_external(model) && !is_archive).then_some(model.bytes);
+    let model = held[0].model;
+    let path = on_disk(library, model).file;
     let file = SpareFile {
         path: model.path.file.clone().into(),
-        bytes: path.metadata().ok().map(|metadata| metadata.len()).or(remote_size)?,
+        bytes: path.symlink_metadata().map_or(model.bytes, |metadata| metadata.len()),
         models: held.len(),
-        relation: held.iter().map(|(member, _)| member.comparison.relation).max()?,
-        kept_in: keepers.iter().map(|keeper| keeper.path.file.clone().into()).collect(),
+        relation: held.iter().map(|spare| spare.relation).fold(Relation::Identical, Ord::max),
+        kept_in: keepers.iter().map(|spare| spare.keeper.path.file.clone().into()).collect(),
         unmatched: Vec::new(),
     };
-    Some((file, if is_archive { unmatched(sides, &path, held, &keepers) } else { Vec::new() }))
+    // A file of another size than its model is packed, and may be an archive under a model's name.
+    let is_plain = model.location.member.is_none() && file.bytes == model.bytes;
+    (file, if is_plain { Vec::new() } else { unmatched(library, &path, held, &keepers) })
 }
 
-/// Gives each member its part of `bytes`, by its unpacked size. The parts add up exactly.
-fn share_out(mut bytes: u64, held: Held) {
-    let mut unpacked: u128 = held.iter().map(|(member, _)| u128::from(member.file.bytes)).sum();
-    for (member, _) in held {
-        let own = u128::from(member.file.bytes);
-        member.saving = (u128::from(bytes) * own / unpacked.max(1)) as u64;
-        bytes -= member.saving;
-        unpacked -= own;
-    }
+/// Each model's part of `bytes`, by its unpacked size. The parts add up exactly.
+fn shares(mut bytes: u64, held: &[Spare]) -> impl Iterator<Item = (ModelId, u64)> {
+    let mut unpacked: u128 = held.iter().map(|spare| u128::from(spare.model.bytes)).sum();
+    held.iter().map(move |Spare { model, .. }| {
+        let share = (u128::from(bytes) * u128::from(model.bytes) / unpacked.max(1)) as u64;
+        bytes -= share;
+        unpacked -= u128::from(model.bytes);
+        (model.id, share)
+    })
 }

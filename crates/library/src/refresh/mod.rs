@@ -15,6 +15,7 @@ mod worker;
 mod writing;
 
 pub(crate) use intake::COMMIT_EVERY;
+pub(crate) use plan::Known;
 pub use progress::{Progress, Refreshed, Stage};
 pub use run::Refresh;
 pub(crate) use stamp::Stamp;

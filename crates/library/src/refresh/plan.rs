@@ -105,6 +105,13 @@ impl Known {
         Ok(Plan { changed, unchanged, gone, blocked, marks: marks.into_iter().flatten().collect() })
     }
 
+    /// Whether the file at `path` is surely as it was when it was indexed.
+    pub fn is_unchanged(&self, library: &Library, path: Vec<u8>) -> bool {
+        let old = self.stamps.get(&path[..]).copied().flatten();
+        let file = File { stamp: stamps_of(library, std::slice::from_ref(&path))[0], path };
+        old.is_some_and(|old| LackingMark::is_all_that_differs(old, self.stamp_now(library, &file)))
+    }
+
     fn stamp_now(&self, library: &Library, file: &File) -> i64 {
         let siblings = self.siblings.get(&file.path).map_or(&[][..], Vec::as_slice);
         file.stamp.with_siblings(&stamps_of(library, siblings))
@@ -117,7 +124,7 @@ impl Known {
             return Ok(());
         } else if files == 0 {
             "it has no models now. Is it mounted?".to_owned()
-        } else if root != library.root() && root.is_dir() {
+        } else if root != library.place() && root.exists() {
             format!("this index is of another library, {}.", root.display())
         } else {
             return Ok(());

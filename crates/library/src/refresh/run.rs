@@ -16,6 +16,7 @@ use super::writing::{lacking_paths, wait_for};
 use super::{Progress, Refreshed, Stage};
 use crate::describer::Failure;
 use crate::descriptor::Columns;
+use crate::indexes::{ABOVE_NOTE, marks_above};
 use crate::{Descriptor, Error, Library, Result};
 
 /// What a refresh does beyond the usual.
@@ -112,6 +113,7 @@ impl Run<'_> {
             intake.changes += intake.writer.put_file(&state, &[], keep)?;
         }
         intake.writer.set_note(FOLDERS_NOTE, &marks)?;
+        intake.writer.set_note(ABOVE_NOTE, &marks_above(library.place()))?;
         intake.commit()?;
 
         if is_deep {
@@ -127,7 +129,7 @@ impl Run<'_> {
     fn plan(&mut self) -> Result<Plan> {
         let (library, count) = (self.library, AtomicU64::new(0));
         let follow_links = library.reader().follow_outside;
-        let walk = Walk { root: library.root(), follow_links, cancel: self.cancel, count: &count };
+        let walk = Walk { root: library.place(), follow_links, cancel: self.cancel, count: &count };
         let (done, listing) = mpsc::channel();
         let (known, listing) = self.pool.in_place_scope(|scope| {
             scope.spawn(move |_| drop(done.send(walk.run())));

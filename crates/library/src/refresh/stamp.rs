@@ -9,7 +9,7 @@ use crate::{Format, formats};
 const SECOND: i64 = 1_000_000_000;
 
 /// What the file system says of a file. The default stands for one that is missing.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Stamp {
     pub size: u64,
     /// In seconds since 1970.
@@ -46,6 +46,12 @@ impl Stamp {
         !(-60 * SECOND..tick).contains(&nanoseconds(time).wrapping_sub(changed))
     }
 
+    /// Whether the stamp all but names its file: no copy has the same change time, unless the file
+    /// system keeps none or keeps it coarsely.
+    pub fn is_telling(&self) -> bool {
+        cfg!(unix) && self.times[1] % (SECOND / 100) != 0
+    }
+
     /// One number for this stamp, those of the file's `siblings`, and the readers' versions.
     pub fn with_siblings(&self, siblings: &[Stamp]) -> i64 {
         let mut hasher = blake3::Hasher::new();
@@ -70,7 +76,11 @@ impl LackingMark {
     /// Whether a file that was stamped `old` would be read as it was. Looking for OpenCASCADE starts
     /// a program, so it is done only for a marked stamp.
     pub fn agrees(&self, old: i64, now: i64) -> bool {
-        old == now || (matches!(old ^ now, 1 | 2) && old == self.mark(now))
+        old == now || (Self::is_all_that_differs(old, now) && old == self.mark(now))
+    }
+
+    pub fn is_all_that_differs(old: i64, now: i64) -> bool {
+        matches!(old ^ now, 0..=2)
     }
 }
 

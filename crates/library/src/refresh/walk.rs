@@ -18,6 +18,9 @@ pub const LEADS_OUT: &str = "a link that leads out of the library: --follow-link
 /// Of all that can block a path, this alone shows that its model is gone.
 pub const TARGET_DELETED: &str = "a link to nothing";
 
+/// Where Linux desktops put deleted files, none of which may be taken for a copy that is kept.
+const HOME_BIN: &str = ".local/share/Trash";
+
 /// A file that may hold models.
 pub struct File {
     pub path: Vec<u8>,
@@ -55,6 +58,7 @@ enum Found {
 }
 
 pub struct Walk<'a> {
+    /// A folder, or a file that is to be listed alone.
     pub root: &'a Path,
     pub follow_links: bool,
     pub cancel: &'a AtomicBool,
@@ -66,8 +70,14 @@ impl Walk<'_> {
     /// Lists one depth of folders at a time, on all threads. If cancelled, it lists only some.
     pub fn run(&self) -> io::Result<Listing> {
         let mut listing = Listing::default();
-        let mut followed = HashSet::new();
-        let mut depth = vec![folder(Vec::new(), &self.root.metadata()?, None)];
+        let (mut followed, metadata) = (HashSet::new(), self.root.metadata()?);
+        if let Some(name) = self.root.file_name().filter(|_| metadata.is_file()) {
+            listing
+                .files
+                .push(File { path: paths::to_bytes(name.as_ref()), stamp: Stamp::of(&metadata) });
+            return Ok(listing);
+        }
+        let mut depth = vec![folder(Vec::new(), &metadata, None)];
         while !depth.is_empty() && !self.cancel.load(Relaxed) {
             let lists: Vec<_> = depth.par_iter_mut().map(|folder| self.list(folder)).collect();
             let mut below = Vec::new();
@@ -118,7 +128,8 @@ impl Walk<'_> {
         let (kind, file_type) = (classify(&name), entry.file_type().ok());
         let is_link = file_type.is_some_and(|file_type| file_type.is_symlink());
         let is_file = file_type.is_some_and(|file_type| file_type.is_file());
-        if kind == Kind::Clutter || (kind == Kind::Other && is_file) || name == "lost+found" {
+        let is_bin = name == "lost+found" || (name == "Trash" && entry.path().ends_with(HOME_BIN));
+        if kind == Kind::Clutter || (kind == Kind::Other && is_file) || is_bin {
             return None;
         }
         let name = paths::to_bytes(name.as_ref());
@@ -150,13 +161,7 @@ impl Walk<'_> {
 }
 
 fn folder(path: Vec<u8>, metadata: &Metadata, parent: Option<&Folder>) -> Folder {
-    #[cfg(unix)]
-    let (inode, device) = {
-        use std::os::unix::fs::MetadataExt;
-        (metadata.ino(), metadata.dev())
-    };
-    #[cfg(not(unix))]
-    let (inode, device) = (u64::from(metadata.is_dir()), 0);
+    let (inode, device) = paths::inode_and_device(metadata);
     let is_mount = parent.is_some_and(|parent| parent.device != device);
     Folder { path, inode, device, is_mount, is_empty: false }
 }

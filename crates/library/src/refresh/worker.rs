@@ -15,10 +15,11 @@ use super::admission::Admission;
 use super::intake::COMMIT_EVERY;
 use super::plan::stamps_of;
 use super::walk::File;
+use crate::bulk::Describer;
 use crate::describer::{Failure, Taken, surviving};
 use crate::description::{Description, Key};
 use crate::descriptor::Columns;
-use crate::{Describer, Error, Library, Progress, Result, Stage, paths};
+use crate::{Error, Library, Progress, Result, Stage, paths};
 
 /// What workers send to the writer, in no set order.
 pub enum Message {

@@ -28,7 +28,7 @@ impl Library {
         for column in [descriptor.wholes_column(), descriptor.parts_column()].iter().chain(&deep) {
             writer.retire_other_recipes(column)?;
         }
-        Ok(writer.set_note(ROOT_NOTE, &paths::to_bytes(self.root()))?)
+        Ok(writer.set_note(ROOT_NOTE, &paths::to_bytes(self.place()))?)
     }
 
     pub(crate) fn refreshed(&self, changes: Changes, described: u64) -> Result<Refreshed> {

@@ -6,8 +6,9 @@ use shapeseek_deep::Embedding;
 use shapeseek_descriptor::rerank::reranked;
 
 use super::lens::Between;
+use crate::bulk::Describer;
 use crate::descriptor::Columns;
-use crate::{Describer, Descriptor, Error, Library, Mesh, Model, Result, embedding};
+use crate::{Descriptor, Error, Library, Mesh, Model, Result, embedding};
 
 /// Full codes that queries are measured against, as a search measures a library.
 pub struct Gallery<'a> {

@@ -1,6 +1,7 @@
 //! Describing in one place and merging in another.
 
-use shapeseek::{Describer, Descriptor, Error, Filter, Library, Record, Report};
+use shapeseek::bulk::{Describer, Record, Report};
+use shapeseek::{Descriptor, Error, Filter, Library};
 
 use crate::shelf::{Shelf, counts, locations, ranking, shape, stl, tar};
 

@@ -4,7 +4,8 @@ use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use shapeseek::{Address, Descriptor, Error, Filter, Library, Options, Order, Refresh, Stage};
+use shapeseek::browse::Order;
+use shapeseek::{Address, Descriptor, Error, Filter, Library, Options, Refresh, Stage};
 use shapeseek_shapes::edit::scaled;
 
 use crate::shelf::{Shelf, counts, locations, ranking, shape, stl, tar};

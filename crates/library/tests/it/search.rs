@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
+use shapeseek::browse::Order;
 use shapeseek::mesh::glam::{DAffine3, DVec3};
-use shapeseek::{Address, Filter, Format, Hit, Library, Mesh, Order, Query, Search};
+use shapeseek::{Address, Filter, Format, Hit, Library, Mesh, Query, Search};
 use shapeseek_shapes::edit::{scaled, turned};
 use shapeseek_shapes::{Family, primitive};
 
@@ -85,6 +86,10 @@ fn filters_apply_before_the_cut_and_change_no_distance() {
     let globs = vec!["1?.STL".to_owned(), "!*7.stl".to_owned()];
     check(Filter { globs, ..any() }, &|m| {
         (10..20).any(|number| number != 17 && name(m) == format!("{number}.stl"))
+    });
+    let globs = vec!["!*.stl".to_owned(), "!*1*".to_owned()];
+    check(Filter { globs, ..any() }, &|m| {
+        !name(m).ends_with(".stl") && !m.location.to_string().contains('1')
     });
     check(Filter { name: Some("PLY 99".into()), ..any() }, &|m| name(m).ends_with("99.ply"));
 }

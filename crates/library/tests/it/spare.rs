@@ -5,9 +5,9 @@ use std::fs;
 use std::ops::ControlFlow;
 
 use shapeseek::duplicates::{Duplicates, Options, SpareFile};
-use shapeseek::mesh::glam::DVec2;
-use shapeseek::{Filter, Library, Mesh};
-use shapeseek_shapes::edit;
+use shapeseek::mesh::glam::{DVec2, DVec3};
+use shapeseek::{Filter, Library, Mesh, Search};
+use shapeseek_shapes::{Encoding, edit};
 
 use crate::shelf::{Shelf, shape, stl, tar};
 
@@ -18,11 +18,15 @@ fn found(library: &Library, against: Option<&Library>) -> Duplicates {
 
 /// Each spare file, followed by whatever is in it alone.
 fn spare(shelf: &Shelf) -> Vec<String> {
+    spare_in(shelf, &shelf.indexed())
+}
+
+fn spare_in(shelf: &Shelf, library: &Library) -> Vec<String> {
     let line = |file: &SpareFile| {
         let name = file.path.file.strip_prefix(shelf.path("")).unwrap().display();
         format!("{name} {}", file.what_is_unmatched()).trim().to_owned()
     };
-    found(&shelf.indexed(), None).spare_files.iter().map(line).collect()
+    found(library, None).spare_files.iter().map(line).collect()
 }
 
 /// An archive of the shapes with these numbers, and of other files that hold their own names.
@@ -123,7 +127,7 @@ fn an_archive_in_volumes_is_read_once_they_are_all_there_and_is_never_spare() {
 }
 
 #[test]
-fn a_smoother_mesh_is_not_spare_beside_a_coarse_one_in_a_richer_format() {
+fn a_copy_with_other_facets_is_not_spare_as_they_could_hide_a_mark() {
     let prism = |sides: u32| {
         let corner = |at: u32| {
             let around = DVec2::from_angle(TAU * f64::from(at / 2) / f64::from(sides));
@@ -142,6 +146,9 @@ fn a_smoother_mesh_is_not_spare_beside_a_coarse_one_in_a_richer_format() {
     shelf.save("fine.stl", &prism(192));
     assert_eq!(found(&shelf.indexed(), None).counts(), [2, 0]);
     assert_eq!(spare(&shelf), ["coarse.stl"]);
+    fs::remove_file(shelf.path("preview.obj")).unwrap();
+    assert_eq!(found(&shelf.indexed(), None).counts(), [1, 0]);
+    assert_eq!(spare(&shelf), [""; 0]);
 }
 
 #[test]
@@ -153,4 +160,120 @@ fn no_volume_of_a_rar_set_is_spare() {
     }
     shelf.write("b.r00", "");
     assert_eq!(spare(&shelf), ["0.stl", "c.rar"]);
+}
+
+#[test]
+fn a_stale_index_lists_only_what_the_disk_bears_out() {
+    let shelf = Shelf::of(4);
+    (0..4).for_each(|number| shelf.save(format!("{number} (1).stl"), &shape(number)));
+    shelf.write("a.tar", pack(&[4, 5], &[]));
+    shelf.write("a (1).tar", pack(&[4, 5], &[]));
+    crate::refresh::settle();
+    let library = shelf.indexed();
+    assert_eq!(spare_in(&shelf, &library).len(), 5);
+    shelf.save("0.stl", &shape(6));
+    shelf.save("1 (1).stl", &shape(7));
+    shelf.save("2.stl", &shape(2));
+    shelf.write("a.tar", pack(&[4], &[]));
+    assert_eq!(spare_in(&shelf, &library), ["2 (1).stl", "3 (1).stl"]);
+}
+
+#[test]
+fn a_twin_is_kept_in_its_twin_and_not_in_a_richer_copy() {
+    let shelf = Shelf::of(0);
+    shelf.save("scene.obj", &edit::subdivided(&shape(0)));
+    ["red.ply", "red (1).ply"].iter().for_each(|name| shelf.save(name, &shape(0)));
+    let library = shelf.indexed();
+    let file = found(&library, None).spare_files.remove(0);
+    assert_eq!(file.kept_in, [shelf.path("red.ply").into()]);
+    fs::remove_file(shelf.path("red.ply")).unwrap();
+    assert_eq!(spare_in(&shelf, &library), [""; 0]);
+}
+
+#[test]
+fn the_placed_pieces_of_a_set_are_not_spare() {
+    let shelf = Shelf::of(0);
+    shelf.save("owl/left-eye.stl", &edit::subdivided(&shape(0)));
+    shelf.save("owl/right-eye.stl", &edit::moved(&shape(0), DVec3::X));
+    shelf.write("owl/text.stl", Encoding::StlText.encode(&shape(0)));
+    shelf.save("turned.stl", &edit::turned(&shape(0), 1));
+    assert_eq!(spare(&shelf), ["owl/text.stl", "turned.stl"]);
+}
+
+#[test]
+fn a_painted_copy_is_not_spare() {
+    let shelf = Shelf::of(0);
+    shelf.save("scene.obj", &shape(0));
+    ["plain.stl", "plain.off"].iter().for_each(|name| shelf.save(name, &shape(0)));
+    let mut painted = stl(&shape(0));
+    painted[132] = 31;
+    shelf.write("painted.stl", painted);
+    let off = fs::read_to_string(shelf.path("plain.off")).unwrap();
+    shelf.write("painted.off", format!("{} 255 0 0\n", off.trim_end()));
+    assert_eq!(spare(&shelf), ["plain.off", "plain.stl"]);
+}
+
+#[test]
+fn a_copy_that_a_script_or_a_material_depends_on_is_not_spare() {
+    let shelf = Shelf::of(0);
+    for name in ["a/Link.stl", "robots/arm/meshes/Link.stl", "cad/box/lid 2.stl", "b/Link.stl"] {
+        shelf.save(name, &shape(0));
+    }
+    shelf.write("robots/arm/urdf/arm.urdf", r#"<mesh filename="package://arm/meshes/link.STL"/>"#);
+    shelf.write("cad/box/box.scad", r#"import("lid 2.stl");"#);
+    for colour in ["red", "blue"] {
+        shelf.save(format!("{colour}/chair.obj"), &shape(1));
+        shelf.write(format!("{colour}/chair.mtl"), colour);
+    }
+    assert_eq!(spare(&shelf), ["a/Link.stl", "b/Link.stl"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_link_is_left_leading_to_nothing() {
+    let (shelf, favourites) = (Shelf::of(1), Shelf::of(0));
+    shelf.save("linked.stl", &shape(0));
+    std::os::unix::fs::symlink("linked.stl", shelf.path("link.stl")).unwrap();
+    assert_eq!(spare(&shelf), ["0.stl"]);
+
+    std::os::unix::fs::symlink(shelf.path("0.stl"), favourites.path("a.stl")).unwrap();
+    let options = shapeseek::Options { follow_links: true, ..favourites.options() };
+    let other = Library::open(favourites.path(""), &options).unwrap();
+    other.refresh().unwrap();
+    assert_eq!(found(&shelf.indexed(), Some(&other)).spare_files, []);
+}
+
+#[test]
+fn a_copy_in_the_bin_is_not_one_that_is_kept() {
+    let shelf = Shelf::of(1);
+    shelf.save(".local/share/Trash/files/0.stl", &shape(0));
+    assert_eq!(spare(&shelf), [""; 0]);
+}
+
+#[test]
+fn a_history_or_a_guide_keeps_an_archive_whatever_its_name() {
+    let shelf = Shelf::of(1);
+    shelf.write("mac.tar", pack(&[0], &["__MACOSX/._0.stl", "pack/.DS_Store"]));
+    shelf.write("project.tar", pack(&[0], &["pack/.git/HEAD"]));
+    shelf.write("misnamed.stl", pack(&[0], &["guide.pdf"]));
+    assert_eq!(spare(&shelf), ["mac.tar", "misnamed.stl guide.pdf", "project.tar pack/.git/HEAD"]);
+}
+
+#[test]
+fn a_lone_archive_is_a_library() {
+    let shelf = Shelf::of(2);
+    shelf.write("a.tar", pack(&[1, 2], &[]));
+    shelf.write("b.tar", pack(&[0], &[]));
+    let [a, b] =
+        ["a.tar", "b.tar"].map(|it| Library::open(shelf.path(it), &shelf.options()).unwrap());
+    assert_eq!([&a, &b].map(|library| library.refresh().unwrap().models), [2, 1]);
+    let best = a.search(&shape(2), &Search::top(1)).unwrap().remove(0).model;
+    assert_eq!(best.path.to_string(), format!("{}!pack/stl/2.stl", shelf.path("a.tar").display()));
+    assert_eq!(a.read(&best).unwrap().mesh.triangles().len(), shape(2).triangles().len());
+    assert_eq!(found(&a, Some(&b)).counts(), [0, 0]);
+    assert_eq!(found(&a, Some(&shelf.indexed())).spare_files, []);
+    assert_eq!(
+        found(&b, Some(&shelf.indexed())).spare_files[0].kept_in,
+        [shelf.path("0.stl").into()]
+    );
 }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
+use shapeseek::bulk::{Describer, Report};
 use shapeseek::formats::{Kind, Reader, classify};
-use shapeseek::{Describer, Report};
 
 use super::messages::{pack, unpack_all};
 use crate::error::Result;

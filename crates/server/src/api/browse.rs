@@ -7,8 +7,9 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::State;
 use serde::Deserialize;
+use shapeseek::browse::Order;
 use shapeseek::formats::{escape_path, unescape_path};
-use shapeseek::{Filter, Library, Order};
+use shapeseek::{Filter, Library};
 use utoipa::IntoParams;
 
 use super::Shared;

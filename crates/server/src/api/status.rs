@@ -42,7 +42,7 @@ pub(super) async fn status(State(app): Shared) -> Result<Json<Status>> {
     pass.run(move || {
         // Progress comes first: once it is over, the counts that follow are final.
         let (progress, error) = app.watcher.as_ref().map(|it| it.report()).unwrap_or_default();
-        let (summary, root) = (app.summary()?, app.library.root());
+        let (summary, root) = (app.summary()?, app.library.place());
         let (generation, status) = (summary.generation, &summary.status);
         let tally = |name: &str, models| Tally { name: name.to_owned(), models };
         let descriptors = status.descriptors.iter();

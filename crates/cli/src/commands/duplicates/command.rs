@@ -31,7 +31,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A folder of models
+    /// A folder of models, or an archive
     #[arg(value_hint = clap::ValueHint::DirPath)]
     library: PathBuf,
     /// List the files and whole archives that can be deleted, as all that they hold is elsewhere

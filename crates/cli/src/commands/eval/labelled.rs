@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
-use shapeseek::{Address, Describer, Options};
+use shapeseek::bulk::Describer;
+use shapeseek::{Address, Options};
 use shapeseek_eval::{ClassFile, Collection, Error, Models, Observer, OutsideMatrix, Sets};
 use shapeseek_formats::Reader;
 
