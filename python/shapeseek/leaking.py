@@ -102,7 +102,7 @@ class _Indexed(NamedTuple):
 
     def within(self, other: _Indexed) -> set[Key]:
         """The keys of the models in `other`, if that is a folder inside this one."""
-        root, inner = self.library._native.root, other.library._native.root
+        root, inner = self.library._native.place, other.library._native.place
         if root not in inner.parents:
             return set()
         return set(self.library.models(folder=inner.relative_to(root)).paths)

@@ -212,14 +212,14 @@ class Library:
 
     def __reduce__(self) -> tuple[Any, ...]:
         options: dict[str, Any] = self._options | {"index": self.index}
-        return partial(Library, self._native.root, refresh=False, **options), ()
+        return partial(Library, self._native.place, refresh=False, **options), ()
 
     @property
     def _native(self) -> _Opened:
         """A forked child opens its own, as it may neither use nor close its parent's database."""
         if (process := os.getpid()) not in self._opened:
             first = next(iter(self._opened.values()))
-            folder = self.folder if self.folder.resolve() == first.root else first.root
+            folder = self.folder if self.folder.resolve() == first.place else first.place
             self._opened[process] = _native.Library(folder, self._options | {"index": first.index})
         return self._opened[process]
 

@@ -28,6 +28,11 @@ impl Library {
     }
 
     #[getter]
+    fn place(&self) -> PathBuf {
+        self.0.place().into()
+    }
+
+    #[getter]
     fn root(&self) -> PathBuf {
         self.0.root().into()
     }

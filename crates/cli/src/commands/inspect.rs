@@ -15,7 +15,7 @@ use shapeseek_formats::{Address, Cause, Error, Kind, Member, Model, Reader};
 use super::Outcome;
 use crate::Context;
 use crate::library::descriptors;
-use crate::output::{Column, Format, Row, check_output, count, extents, number, save};
+use crate::output::{Column, Format, Row, check_output, count, extents, number, save, significant};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -157,11 +157,6 @@ impl Line {
         };
         Self { path: address.to_string(), facts: Some(facts), error: None }
     }
-}
-
-/// Vertices hold seven digits, and more would only show their rounding.
-fn significant(value: f64) -> f64 {
-    format!("{value:.6e}").parse().unwrap_or(value)
 }
 
 impl From<Error> for Line {

@@ -262,7 +262,7 @@ fn rows<'a>(query: &Address, hits: &'a [Hit]) -> Vec<Found<'a>> {
         rank,
         path: model.path.to_string(),
         distance: *distance,
-        extents: model.extents,
+        extents: model.extents.map(output::significant),
         unit: model.unit.as_deref(),
         format: model.format.name(),
         triangles: model.triangles,

@@ -8,4 +8,4 @@ mod text;
 pub use file::{check_folder, check_output, save};
 pub use format::{Format, Row};
 pub use table::{Column, Table};
-pub use text::{bytes, count, extents, number, terminal_safe};
+pub use text::{bytes, count, extents, number, significant, terminal_safe};

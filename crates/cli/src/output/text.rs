@@ -45,6 +45,11 @@ pub fn bytes(n: u64) -> String {
     DecimalBytes(n).to_string()
 }
 
+/// Vertices hold seven digits, and more would only show their rounding.
+pub fn significant(value: f64) -> f64 {
+    format!("{value:.6e}").parse().unwrap_or(value)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -31,7 +31,7 @@ fn results_come_in_each_format_under_the_path_as_typed() {
     assert_eq!((rows.len(), paths(&rows)[0]), (2, "./models/mug/0.stl"));
     assert_eq!((&rows[0]["rank"], &rows[1]["rank"]), (&1.into(), &2.into()));
     assert!(rows[0]["distance"].as_f64() < rows[1]["distance"].as_f64());
-    assert_eq!(rows[0]["extents"].as_array().unwrap().len(), 3);
+    assert_eq!(rows[0]["extents"], sandbox.json(&["inspect", "models/mug/0.stl"])[0]["extents"]);
 
     let table = sandbox.run(["search", "query.obj", "models"]);
     assert_eq!((table.status, &*table.stderr), (0, ""));

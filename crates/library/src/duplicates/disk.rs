@@ -115,5 +115,5 @@ fn has_colours(format: Format, bytes: &[u8]) -> bool {
     lines
         .next()
         .is_some_and(|keyword| keyword.contains_str("COFF") || keyword.contains_str("CNOFF"))
-        || lines.last().is_some_and(has_more_than_corners)
+        || lines.next_back().is_some_and(has_more_than_corners)
 }
