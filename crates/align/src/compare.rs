@@ -109,6 +109,7 @@ fn report(relation: Relation, overlay: &Overlay, deviation: Deviation, rule: Rul
         scale: scale(overlay),
         mirrored: overlay.placement.mirrors(),
         max_deviation: length(deviation.largest),
+        furthest: overlay.onto.to_model().transform_point3(deviation.furthest.as_dvec3()).into(),
         mean_deviation: length(deviation.mean),
         tolerance: length(rule.flat),
         transform: overlay.transform(),

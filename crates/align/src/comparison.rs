@@ -56,6 +56,8 @@ pub struct Comparison {
     /// The furthest that a point of either aligned surface is from the other. Where one contains
     /// the other, the rest of the larger is left out.
     pub max_deviation: f64,
+    /// For a variant, a point at which it is that far, in B's coordinates.
+    pub furthest: [f64; 3],
     /// The mean of that distance over both surfaces.
     pub mean_deviation: f64,
     /// The deviation that was accepted anywhere, flat faces included.
@@ -73,6 +75,7 @@ impl Comparison {
         scale: 1.0,
         mirrored: false,
         max_deviation: 0.0,
+        furthest: [0.0; 3],
         mean_deviation: 0.0,
         tolerance: 0.0,
         transform: DAffine3::IDENTITY,

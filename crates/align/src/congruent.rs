@@ -1,6 +1,6 @@
 //! The short way for the commonest copy: the same triangles, moved, scaled or reordered.
 
-use glam::Mat3A;
+use glam::{Mat3A, Vec3A};
 
 use crate::measure::{Deviation, Rule};
 use crate::place::{Overlay, in_order_turn, landmark_turns};
@@ -58,5 +58,5 @@ fn pair_off(overlay: &Overlay, within: f32, doubtful: &mut Vec<u32>) -> Option<D
         largest = largest.max(apart);
         sum += f64::from(apart);
     }
-    Some(Deviation { largest, mean: (sum / taken.len() as f64) as f32 })
+    Some(Deviation { largest, furthest: Vec3A::ZERO, mean: (sum / taken.len() as f64) as f32 })
 }

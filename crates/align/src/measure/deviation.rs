@@ -1,15 +1,17 @@
 //! The deviation between two aligned surfaces, taken both ways.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::{Rule, sweep};
 use crate::place::{Overlay, Side};
-use crate::surface::{Hit, Spot};
+use crate::surface::{Hit, Samples, Spot};
 
 /// In radii of the overlay's `onto`.
 #[derive(Clone, Copy, Debug)]
 pub struct Deviation {
     pub largest: f32,
+    /// Where the largest was met, for surfaces that differ.
+    pub furthest: Vec3A,
     pub mean: f32,
 }
 
@@ -18,10 +20,13 @@ impl Deviation {
     pub fn measure(overlay: &Overlay, rule: Rule) -> Self {
         let mut deviation = Self::sample(overlay);
         for side in Side::BOTH {
-            let length = length(overlay, side);
-            let (known, resolution) = (deviation.largest / length, rule.resolution());
-            deviation.largest =
-                length * sweep::largest(&overlay.seen_from(side), known, resolution);
+            let (known, resolution) =
+                (deviation.largest / length(overlay, side), rule.resolution());
+            if let Some((distance, point)) =
+                sweep::largest(&overlay.seen_from(side), known, resolution)
+            {
+                deviation.meet(overlay, side, distance, point);
+            }
         }
         deviation
     }
@@ -53,19 +58,31 @@ impl Deviation {
 
     /// The mean, and a lower bound on the largest.
     fn sample(overlay: &Overlay) -> Self {
-        let (mut largest, mut mean) = (0.0_f32, 0.0);
+        let mut deviation = Self { largest: 0.0, furthest: Vec3A::ZERO, mean: 0.0 };
         for side in Side::BOTH {
-            let (view, length) = (overlay.seen_from(side), length(overlay, side));
-            let distance =
-                |spot: &Spot| length * view.onto.nearest(view.place(spot).point).distance;
-            let samples = view.from.samples();
-            for distance in samples.even.iter().map(distance) {
-                largest = largest.max(distance);
-                mean += distance / (2 * samples.even.len()) as f32;
+            let view = overlay.seen_from(side);
+            let Samples { even, detailed } = view.from.samples();
+            let mut meet = |spot: &Spot| {
+                let point = view.place(spot).point;
+                deviation.meet(overlay, side, view.onto.nearest(point).distance, point)
+            };
+            let sum: f32 = even.iter().map(&mut meet).sum();
+            for spot in &detailed[..32] {
+                meet(spot);
             }
-            largest = samples.detailed[..32].iter().map(distance).fold(largest, f32::max);
+            deviation.mean += sum / (2 * even.len()) as f32;
         }
-        Self { largest, mean }
+        deviation
+    }
+
+    /// Notes the `distance` at a `point`, both as seen from `side`. Gives it in radii of `onto`.
+    fn meet(&mut self, overlay: &Overlay, side: Side, distance: f32, point: Vec3A) -> f32 {
+        let distance = distance * length(overlay, side);
+        if distance > self.largest {
+            self.largest = distance;
+            self.furthest = if side == Side::From { point } else { overlay.placement.apply(point) };
+        }
+        distance
     }
 }
 

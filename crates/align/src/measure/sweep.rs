@@ -35,15 +35,21 @@ pub fn check(overlay: &Overlay, rule: Rule) -> Result<f32, Spot> {
     Ok(largest)
 }
 
-/// The largest distance from a point of `from` to `onto`, if that is above what is `known`. Distances
-/// below `resolution` are not told apart.
-pub fn largest(overlay: &Overlay, known: f32, resolution: f32) -> f32 {
+/// The largest distance from a placed point of `from` to `onto`, with that point, if it is above what
+/// is `known`. Distances below `resolution` are not told apart.
+pub fn largest(overlay: &Overlay, known: f32, resolution: f32) -> Option<(f32, Vec3A)> {
     let start = Sweep::new(overlay, Goal::Measure { resolution }, known);
     let run = |triangles| {
         let mut sweep = start.clone();
-        sweep.run(triangles).unwrap_or(sweep.largest)
+        // Measuring fails only by running out of budget, and then what was met still stands.
+        let _ = sweep.run(triangles);
+        Some((sweep.largest, sweep.furthest?))
     };
-    jobs(overlay).collect::<Vec<_>>().into_par_iter().map(run).reduce(|| known, f32::max)
+    jobs(overlay)
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .filter_map(run)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 fn jobs(overlay: &Overlay) -> impl Iterator<Item = Range<u32>> {
@@ -71,6 +77,8 @@ struct Sweep<'a> {
     overlay: &'a Overlay<'a>,
     goal: Goal,
     largest: f32,
+    /// Where that was met, if this sweep has raised it.
+    furthest: Option<Vec3A>,
     /// Whether enough triangles have twins to make looking for them pay.
     has_twins: bool,
     /// The facet that covered the latest piece.
@@ -90,7 +98,16 @@ impl<'a> Sweep<'a> {
             hit.is_some_and(|hit| apart(own, corners(hit.triangle)) <= goal.resolution())
         };
         let has_twins = overlay.from.samples().detailed[..16].iter().any(is_twinned);
-        Self { overlay, goal, largest, has_twins, last: None, pieces: Vec::new(), budget }
+        Self {
+            overlay,
+            goal,
+            largest,
+            furthest: None,
+            has_twins,
+            last: None,
+            pieces: Vec::new(),
+            budget,
+        }
     }
 
     fn run(&mut self, triangles: Range<u32>) -> Result<f32, Spot> {
@@ -178,7 +195,9 @@ impl<'a> Sweep<'a> {
 
     fn cover(&mut self, placed: Spot) -> Result<(Hit, Allowance), Vec3A> {
         let nearest = self.overlay.onto.nearest(placed.point);
-        self.largest = self.largest.max(nearest.distance);
+        if nearest.distance > self.largest {
+            (self.largest, self.furthest) = (nearest.distance, Some(placed.point));
+        }
         match self.goal {
             Goal::Obey(rule) => rule.cover(self.overlay, &placed, nearest).ok_or(placed.point),
             Goal::Measure { resolution } => {

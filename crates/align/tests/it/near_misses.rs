@@ -27,6 +27,18 @@ fn a_boss_or_a_hidden_cavity_makes_a_variant() {
 }
 
 #[test]
+fn the_largest_difference_is_placed_whichever_model_has_it() {
+    let plain = extruded(&bracket(8.0, 32), 6.0);
+    let pin = primitive::cone(0.5, 4.0);
+    let (pinned, tip) =
+        (together([(&plain, [0.0; 3]), (&pin, [83.0, 11.0, 7.0])]), DVec3::new(83.0, 11.0, 9.0));
+    for (a, b) in [(&plain, &pinned), (&pinned, &plain)] {
+        let found = compare(&disguised(a, 1), b, Tolerance::Facets);
+        assert!(tip.distance(found.furthest.into()) < 0.1, "{found:?}");
+    }
+}
+
+#[test]
 fn a_perforated_panel_is_aligned_hole_for_hole_after_a_flange_moves_its_centre() {
     let outline = [[0.0, 0.0], [210.0, 0.0], [210.0, 150.0], [0.0, 150.0]].map(DVec2::from);
     let place = |at: u32| DVec2::new(f64::from(at % 20), f64::from(at / 20)) * 10.0 + 10.0;

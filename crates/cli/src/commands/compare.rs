@@ -5,9 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use shapeseek::Address;
-use shapeseek::duplicates::{
-    self, Compared, Relation, Tolerance, compare_files, furthest_point, overlay_picture,
-};
+use shapeseek::duplicates::{self, Compared, Relation, Tolerance, compare_files, overlay_picture};
 use shapeseek::formats::Reader;
 
 use super::Outcome;
@@ -117,10 +115,10 @@ fn explain(row: &duplicates::Row, compared: &Compared) -> Vec<String> {
         format!("  mirrored   {}", if comparison.mirrored { "yes" } else { "no" }),
         format!("  deviation  {largest}{unit} at most, {mean}{unit} on average"),
     ];
-    if comparison.relation == Relation::Variant
-        && let Some(point) = furthest_point([&compared.a, &compared.b], comparison)
-    {
-        let place = point.to_array().map(number).join(", ");
+    if comparison.relation == Relation::Variant && comparison.max_deviation > comparison.tolerance {
+        // Finer steps would show only the fit's noise.
+        let step = 10_f64.powf((compared.b.mesh.bounds().extents().length() / 1e3).log10().floor());
+        let place = comparison.furthest.map(|at| number((at / step).round() * step)).join(", ");
         lines.push(format!("  largest    near {place} in B's coordinates"));
     }
     lines.push("Only geometry was compared.".into());

@@ -48,7 +48,7 @@ pub use compare::{Compared, compare_files, compare_models};
 pub use dismissals::{Dismissal, Dismissals};
 pub use finder::{Finder, Options};
 pub use groups::{Duplicates, Group, Member, Row};
-pub use picture::{Overlay, deviation_scale, furthest_point, overlay_picture};
+pub use picture::{Overlay, deviation_scale, overlay_picture};
 pub use report::html_report;
 pub use shapeseek_align::{Comparison, Relation, Tolerance};
 pub use spare::SpareFile;

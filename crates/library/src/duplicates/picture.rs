@@ -1,6 +1,6 @@
 //! Pictures of where two aligned models differ.
 
-use glam::{DVec3, Mat3, Vec3};
+use glam::{Mat3, Vec3};
 use shapeseek_align::{Comparison, Relation, Surface, deviation_map};
 use shapeseek_render::{Camera, Cell, Colour, Image, Object, Paint, Sheet, Style, Up, render};
 
@@ -47,12 +47,6 @@ pub fn deviation_scale([a, b]: [&Model; 2], comparison: &Comparison) -> [f64; 2]
     };
     let grey = comparison.tolerance.max(1e-5 * size);
     [grey, red.max(4.0 * grey)]
-}
-
-/// About where two aligned models are furthest apart, in the second's coordinates. Gives `None` if
-/// no difference is large enough to be seen.
-pub fn furthest_point(models: [&Model; 2], comparison: &Comparison) -> Option<DVec3> {
-    Overlay::new(models, comparison, 320).worst()
 }
 
 /// Two significant digits.
@@ -120,16 +114,12 @@ impl Overlay {
         self.maps.each_ref().map(Map::object)
     }
 
-    fn worst(&self) -> Option<DVec3> {
-        let vertices = self.maps.iter().flat_map(|map| map.mesh.points().zip(&map.levels));
-        let clear = vertices.filter(|(_, level)| **level > FAINT);
-        clear.max_by(|a, b| a.1.total_cmp(b.1)).map(|(point, _)| point)
-    }
-
     /// Of the eight corner views, the one nearest to the largest deviation.
     fn telling_view(&self) -> Mat3 {
         let centre = self.maps[1].mesh.bounds().centre();
-        let towards = self.worst().map_or(Vec3::ZERO, |point| (point - centre).as_vec3());
+        let vertices = self.maps.iter().flat_map(|map| map.mesh.points().zip(&map.levels));
+        let worst = vertices.filter(|(_, level)| **level > FAINT).max_by(|a, b| a.1.total_cmp(b.1));
+        let towards = worst.map_or(Vec3::ZERO, |(point, _)| (point - centre).as_vec3());
         let views = (0..8).rev().map(|corner| {
             let [spin, flip] =
                 [corner % 4 * 90, corner / 4 * 180].map(|degrees| (degrees as f32).to_radians());

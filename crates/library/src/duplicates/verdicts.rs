@@ -9,7 +9,7 @@ use shapeseek_align::{Comparison, Tolerance};
 use crate::{Library, Model};
 
 /// Raise this when a change to comparing could change a verdict.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 const SCHEMA: &str = "CREATE TABLE IF NOT EXISTS verdicts (pair BLOB PRIMARY KEY, comparison TEXT NOT NULL) WITHOUT ROWID";
 
