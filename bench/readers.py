@@ -73,7 +73,7 @@ def peer_seconds(read: Callable[[Path], None], path: Path) -> float:
 
 
 def peer_times(path: Path) -> tuple[float, float]:
-    """Assimp runs in a process of its own, since some files crash it."""
+    """Assimp runs in a process of its own, since some files crash it and glibc then complains."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as child:
         timing = child.submit(peer_seconds, read_with_assimp, path)
         seconds = math.inf if timing.exception() else timing.result()

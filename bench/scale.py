@@ -8,7 +8,6 @@ Everything runs on one thread, except the whole command.
 
 import argparse
 import subprocess
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from typing import Any
 import faiss
 import numpy as np
 from common import (
+    Stopwatch,
     best_seconds,
     binary,
     data,
@@ -51,16 +51,15 @@ def blocks(codes: NDArray[np.int8], length: int) -> Iterator[Floats]:
 
 
 def flat_ms(codes: NDArray[np.int8], queries: Queries) -> float:
-    seconds = 0.0
+    watch = Stopwatch()
     for pose in range(POSES):
         index = faiss.IndexFlatL2(LENGTH)
         for block in blocks(codes[:, pose], LENGTH):
             index.add(block)
-        start = time.process_time()
-        for variants in queries.variants[:FLAT_QUERIES, pose]:
-            index.search(np.ascontiguousarray(variants), 10)
-        seconds += time.process_time() - start
-    return seconds * 1e3 / FLAT_QUERIES
+        with watch:
+            for variants in queries.variants[:FLAT_QUERIES, pose]:
+                index.search(np.ascontiguousarray(variants), 10)
+    return watch.cpu * 1e3 / FLAT_QUERIES
 
 
 def approximate_index(codes: NDArray[np.int8], recipe: str) -> Any:
@@ -76,23 +75,21 @@ def approximate_index(codes: NDArray[np.int8], recipe: str) -> Any:
 def try_setting(
     indexes: list[Any], codes: NDArray[np.int8], queries: Queries, keep: int
 ) -> tuple[float, float]:
-    """Milliseconds and recall. FAISS is not charged for ranking its candidates exactly."""
-    seconds, found = 0.0, 0
+    """Milliseconds and recall. As with ours, measuring the candidates exactly is part of it."""
+    watch, found = Stopwatch(), 0
     for tenth, poses in zip(queries.tenth, queries.variants, strict=True):
         near: set[int] = set()
         for pose, (index, variants) in enumerate(zip(indexes, poses, strict=True)):
             prefixes = np.ascontiguousarray(variants[:, :PREFIX])
-            start = time.process_time()
-            _, rows = index.search(prefixes, keep)
-            seconds += time.process_time() - start
+            with watch:
+                _, rows = index.search(prefixes, keep)
             rows = np.unique(rows[rows >= 0])
             theirs = codes[rows, pose].astype(np.float32)
-            squares = (
-                (theirs**2).sum(1) + (variants[0] ** 2).sum() - 2 * (variants @ theirs.T).max(0)
-            )
-            near.update(rows[squares <= tenth**2 + 0.5])
+            with watch:
+                squares, places = faiss.knn(np.ascontiguousarray(variants), theirs, 10)
+            near.update(rows[places[squares <= tenth**2 + 0.5]])
         found += min(len(near), 10)
-    return seconds * 1e3 / len(queries.tenth), 10 * found / len(queries.tenth)
+    return watch.cpu * 1e3 / len(queries.tenth), 10 * found / len(queries.tenth)
 
 
 def best_approximate(
