@@ -4,14 +4,11 @@ use rayon::prelude::*;
 use shapeseek_descriptor::Descriptor;
 
 use crate::segment::Segment;
-use crate::shortlist::{FEWEST_ROWS, VERY_NEAREST};
+use crate::shortlist::FEWEST_ROWS;
 use crate::{Column, Result, ShapeId, ShapeSet};
 
 /// Rows measured at once: few enough that checking a batch leaves it in cache for measuring.
 const BATCH: usize = 128;
-
-/// A shortlist is measured in rounds of this many candidates for each shape that is wanted.
-const ROUND: usize = 3;
 
 /// A shape and its plain distance from a query.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,13 +42,11 @@ impl Column {
         let matcher = descriptor.matcher(query);
         let may_shortlist =
             thoroughness == Thoroughness::Shortlist && among.count_ones(..) >= FEWEST_ROWS;
-        let measure = |_: &[ShapeId], codes: &[&[u8]]| Ok(matcher.distances(codes));
-        self.gather(count, |segment| {
-            match may_shortlist.then(|| shortlisted(segment, query, count, among)).flatten() {
-                Some(shapes) => measured_in_rounds(segment, &shapes, count, &measure),
-                None => measured(segment, &rows_among(segment, among), &measure),
-            }
-        })
+        let rows = |segment: &Segment| {
+            let shortlisted = may_shortlist.then(|| shortlisted_rows(segment, query, count, among));
+            shortlisted.flatten().unwrap_or_else(|| rows_among(segment, among))
+        };
+        self.nearest_rows(count, rows, |_, codes| Ok(matcher.distances(codes)))
     }
 
     /// The `count` shapes of `among` that `measure` puts nearest, nearest first.
@@ -61,56 +56,34 @@ impl Column {
         among: &ShapeSet,
         measure: impl Fn(&[ShapeId], &[&[u8]]) -> Result<Vec<f32>> + Sync,
     ) -> Result<Vec<Neighbour>> {
-        self.gather(count, |segment| measured(segment, &rows_among(segment, among), &measure))
+        self.nearest_rows(count, |segment| rows_among(segment, among), measure)
     }
 
-    fn gather(
+    fn nearest_rows(
         &self,
         count: usize,
-        search: impl Fn(&Segment) -> Result<Vec<Neighbour>>,
+        rows: impl Fn(&Segment) -> Vec<u32>,
+        measure: impl Fn(&[ShapeId], &[&[u8]]) -> Result<Vec<f32>> + Sync,
     ) -> Result<Vec<Neighbour>> {
         let mut found = Vec::new();
         for segment in &self.segments {
-            found.extend(search(segment)?);
+            found.extend(measured(segment, &rows(segment), &measure)?);
         }
         Ok(nearest_of(found, count))
     }
 }
 
-fn shortlisted(
+fn shortlisted_rows(
     segment: &Segment,
     query: &[u8],
     count: usize,
     among: &ShapeSet,
-) -> Option<Vec<ShapeId>> {
-    let shapes = segment.shortlist()?.candidates(query, count, among);
-    if shapes.is_none() {
+) -> Option<Vec<u32>> {
+    let Some(shapes) = segment.shortlist()?.candidates(query, count, among) else {
         segment.discard_shortlist();
-    }
-    shapes
-}
-
-/// Measures `shapes`, likeliest first, until a round adds nothing to the very nearest.
-fn measured_in_rounds(
-    segment: &Segment,
-    shapes: &[ShapeId],
-    count: usize,
-    measure: &(impl Fn(&[ShapeId], &[&[u8]]) -> Result<Vec<f32>> + Sync),
-) -> Result<Vec<Neighbour>> {
-    let mut found: Vec<Neighbour> = Vec::new();
-    for round in shapes.chunks(ROUND * count.max(1)) {
-        let bar = found.get(count / VERY_NEAREST).map_or(f32::INFINITY, |near| near.distance);
-        let mut rows: Vec<u32> =
-            round.iter().filter_map(|&shape| Some(segment.row_of(shape)? as u32)).collect();
-        rows.sort_unstable();
-        let new = measured(segment, &rows, measure)?;
-        let is_fruitless = new.iter().all(|new| new.distance > bar);
-        found = nearest_of([found, new].concat(), count);
-        if is_fruitless {
-            break;
-        }
-    }
-    Ok(found)
+        return None;
+    };
+    Some(shapes.into_iter().filter_map(|shape| Some(segment.row_of(shape)? as u32)).collect())
 }
 
 fn rows_among(segment: &Segment, among: &ShapeSet) -> Vec<u32> {

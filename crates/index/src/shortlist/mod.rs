@@ -20,8 +20,5 @@ use shapeseek_descriptor::code::Prefix;
 /// Up to this many codes, measuring them all takes about as long as re-ranking.
 pub const FEWEST_ROWS: usize = 20_000;
 
-/// A search goes on while its rounds add to the nearest one in this many of the shapes wanted.
-pub const VERY_NEAREST: usize = 3;
-
 /// The part of each pose's code that the cells hold and are chosen by.
 static PREFIX: LazyLock<Prefix> = LazyLock::new(|| Prefix::within(sketch::NUMBERS));
