@@ -55,7 +55,7 @@ def draw(methods: list[Method]) -> None:
         axes.annotate(
             f"shapeseek {method.name}" if method.is_ours else method.name,
             place,
-            xytext=(0, 9 if method.is_ours or method.name.startswith("ESF") else -17),
+            xytext=(0, 9 if method.name in ("dbs-plus", "deep") else -17),
             textcoords="offset points",
             horizontalalignment="center",
             color=OURS if method.is_ours else INK,
