@@ -144,7 +144,7 @@ impl<'a> Search<'a> {
         let Overlay { from, onto, .. } = self.centred;
         let (sag, other_sag) = rayon::join(|| from.faceting().deepest, || onto.faceting().deepest);
         let spreads = |surface: &Surface| surface.axes().moments.abs().map(f32::sqrt);
-        let changes = (spreads(from) - spreads(onto)) * onto.axes().spread;
+        let changes = (spreads(from) - spreads(onto)) * onto.spread();
         let unevenness = changes.max_element() - changes.min_element();
         // One tessellation narrows both alike.
         let narrowing =

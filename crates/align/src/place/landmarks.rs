@@ -5,7 +5,7 @@
 use glam::{Mat3A, Vec3A};
 
 use super::Overlay;
-use crate::surface::Surface;
+use crate::surface::{Surface, centre};
 
 /// The most vertices that one landmark is tried against.
 const MOST_MATCHES: usize = 400;
@@ -33,10 +33,9 @@ pub fn landmark_turns(
 /// in the list of `onto`, going by a few. The lists must be equally long.
 pub fn in_order_turn(overlay: &Overlay, within: f32) -> Option<Mat3A> {
     let count = overlay.from.triangle_count();
-    let centre =
-        |surface: &Surface, triangle| surface.corners(triangle).iter().sum::<Vec3A>() / 3.0;
     let pairs: Vec<[Vec3A; 2]> = ((0..count).step_by(1 + count as usize / 32))
-        .map(|at| [centre(overlay.from, at) * overlay.placement.scale, centre(overlay.onto, at)])
+        .map(|at| [overlay.from, overlay.onto].map(|surface| centre(surface.corners(at))))
+        .map(|[from, onto]| [from * overlay.placement.scale, onto])
         .collect();
     let best = |lever: &dyn Fn(Vec3A) -> f32| {
         pairs.iter().max_by(|a, b| lever(a[0]).total_cmp(&lever(b[0])))

@@ -13,4 +13,4 @@ pub(crate) use prepared::Axes;
 pub use prepared::Surface;
 pub(crate) use samples::{Samples, Spot, scatter};
 pub(crate) use tree::{Hit, Tree};
-pub(crate) use twins::{Twins, apart};
+pub(crate) use twins::{Twins, apart, centre};

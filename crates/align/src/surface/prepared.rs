@@ -36,8 +36,6 @@ pub(crate) struct Axes {
     pub principal: Mat3A,
     /// The share of the second moment along each principal axis.
     pub moments: Vec3A,
-    /// The root-mean-square distance from the centre, in radii.
-    pub spread: f32,
     /// The axes that the faces are squarest to.
     pub facing: Mat3A,
 }
@@ -171,15 +169,10 @@ impl<'a> Surface<'a> {
 
     pub(crate) fn axes(&self) -> &Axes {
         once(&self.axes, || {
-            let Poses { principal, moments, normal_aligned, radius, .. } = Poses::of(self.mesh);
+            let Poses { principal, moments, normal_aligned, .. } = Poses::of(self.mesh);
             let [principal, facing] =
                 [principal, normal_aligned].map(|turn| turn.transpose().into());
-            Axes {
-                principal,
-                moments: moments.as_vec3a(),
-                spread: (radius / self.radius) as f32,
-                facing,
-            }
+            Axes { principal, moments: moments.as_vec3a(), facing }
         })
     }
 

@@ -68,7 +68,7 @@ fn cell(point: Vec3A) -> IVec3 {
     (point * CELL.recip() + 2000.5).as_ivec3()
 }
 
-fn centre([a, b, c]: [Vec3A; 3]) -> Vec3A {
+pub fn centre([a, b, c]: [Vec3A; 3]) -> Vec3A {
     (a + b + c) * (1.0 / 3.0)
 }
 
