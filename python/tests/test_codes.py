@@ -73,10 +73,14 @@ def test_bad_arrays_raise_a_value_error_that_names_the_cause(tetrahedron, sample
 def test_python_copies_no_arrays():
     ball = trimesh.creation.icosphere(5)
     shapeseek.describe(ball)
-    tracemalloc.start()
-    shapeseek.describe(ball)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    # Other threads' allocations are traced too, but only a copy would show in every call.
+    peaks = []
+    for _ in range(5):
+        tracemalloc.start()
+        shapeseek.describe(ball)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    peak = min(peaks)
     assert peak < ball.vertices.nbytes / 10
 
 
